@@ -1,0 +1,5 @@
+"""The server's text protocol, and `Match`: one game driven by that text."""
+
+from keepaway.rcss.match import Match
+
+__all__ = ["Match"]

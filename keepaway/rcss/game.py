@@ -1,0 +1,162 @@
+"""The records of one game, with its players known by their names in the recordings: `l1` to `r11`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.rcss import compiled
+from keepaway.records import zeros
+from keepaway.sim import state
+from keepaway.sim.modes import BEFORE_KICK_OFF, MODES
+from keepaway.sim.params import Params, filled, resolve
+from keepaway.sim.player_types import PlayerType, check_types
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT, Mover, Player, World, set_body
+
+SIDES = {"l": LEFT, "r": RIGHT}
+FLAGS = {
+    name: getattr(state, name.upper())
+    for name in (
+        "kick kick_fault catch catch_fault ball_collide player_collide tackle tackle_fault post_collide"
+    ).split()
+}
+
+_NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]
+_MOTION = {"x": (-1e6, 1e6), "y": (-1e6, 1e6), "vx": (-1e3, 1e3), "vy": (-1e3, 1e3)}
+_PLACEMENT = _MOTION | {"body": (-360.0, 360.0)}
+_CONDITION = {"stamina": (0.0, 1e9), "effort": (0.0, 100.0), "recovery": (0.0, 1.0), "capacity": (-1e9, 1e9)}
+_FOCUS = {"focus_dist": (0.0, 40.0), "focus_dir": (-360.0, 360.0)}
+_PLAYER = _PLACEMENT | {"neck": (-360.0, 360.0)} | _CONDITION | _FOCUS
+
+
+def mapping(what: str, value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{what} must be a mapping, not {value!r}")
+    return value
+
+
+def _numbers(owner: str, fields: object, limits: Mapping[str, tuple[float, float]]) -> dict[str, float]:
+    return {
+        checks.choice(f"field of {owner}", name, limits): checks.number(
+            f"{owner}'s {name}", value, *limits[name]
+        )
+        for name, value in mapping(owner, fields).items()
+    }
+
+
+def _motion_of(mover: Mover) -> dict[str, float]:
+    pos, vel = complex(mover.pos), complex(mover.vel)
+    return {"x": pos.real, "y": pos.imag, "vx": vel.real, "vy": vel.imag}
+
+
+def _set_motion(mover: Mover, fields: Mapping[str, float]) -> None:
+    new = _motion_of(mover) | dict(fields)
+    mover.pos, mover.vel = complex(new["x"], new["y"]), complex(new["vx"], new["vy"])
+
+
+class Game:
+    """Holds the records, and converts between them and the `state` of the recordings."""
+
+    def __init__(self, params: object, players: object, player_types: Any, seed: int) -> None:
+        values = resolve(params)
+        specs = mapping("players", players)
+        for name in specs:
+            if name not in _NAMES:
+                raise InputError(f"unknown player {name!r}; players are named l1 to l11 and r1 to r11")
+        self.names = [name for name in _NAMES if name in specs]
+        self.types = check_types(player_types, values, seed)
+        self.score = [0, 0]
+        self.params: Params = filled(Params, values)
+        self.world: World = zeros(World)
+        self.players = zeros(Player, len(self.names))
+        for name, player in zip(self.names, self.players, strict=True):
+            spec = mapping(f"player {name}", specs[name])
+            player.side, player.number = SIDES[name[0]], int(name[1:])
+            player.version = checks.whole_number(f"{name}'s version", spec.get("version", 19), 5, 19)
+            player.goalie = checks.switch(f"{name}'s goalie", spec.get("goalie", False))
+            self.set_type(player, 0)
+        compiled.open_game(*self.records, seed)
+        self.world.mode = BEFORE_KICK_OFF
+
+    @property
+    def records(self) -> tuple[Params, World, Any]:
+        return self.params, self.world, self.players
+
+    def index(self, name: object) -> int:
+        return self.names.index(checks.choice("player", name, self.names))
+
+    def set_type(self, player: Player, type_id: object) -> None:
+        player.type_id = checks.whole_number("a player's type", type_id, 0, len(self.types) - 1)
+        player.type = filled(PlayerType, self.types[player.type_id])
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "time": int(self.world.time),
+            "mode": MODES[self.world.mode],
+            "score": list(self.score),
+            "ball": _motion_of(self.world.ball),
+            "players": {
+                name: self._describe(player) for name, player in zip(self.names, self.players, strict=True)
+            },
+        }
+
+    @staticmethod
+    def _describe(player: Player) -> dict[str, Any]:
+        flags = int(player.events)
+        return {
+            **_motion_of(player),
+            **{name: float(getattr(player, name)) for name in ("body", "neck", *_CONDITION)},
+            **{name: float(getattr(player.eyes, name)) for name in _FOCUS},
+            "type": int(player.type_id),
+            "flags": [name for name, bit in FLAGS.items() if flags & bit],
+        }
+
+    def set_state(self, given: object) -> None:
+        """Take over whatever is given, and leave the rest as it is."""
+        new = mapping("a state", given)
+        for key in new:
+            checks.choice("part of a state", key, ("time", "mode", "score", "ball", "players"))
+        self.world.time = checks.whole_number("time", new.get("time", self.world.time), 0, 2**62)
+        self.world.mode = MODES.index(checks.choice("mode", new.get("mode", MODES[self.world.mode]), MODES))
+        match new.get("score", self.score):
+            case [left, right]:
+                self.score = [checks.whole_number("a score", goals, 0, 10**9) for goals in (left, right)]
+            case other:
+                raise InputError(f"score must be two numbers, not {other!r}")
+        self.place({"ball": new.get("ball", {})})
+        for name, fields in mapping("a state's players", new.get("players", {})).items():
+            self._set_player(name, dict(mapping(f"player {name}", fields)))
+
+    def _set_player(self, name: str, fields: dict[str, Any]) -> None:
+        player = self.players[self.index(name)]
+        if "type" in fields:
+            self.set_type(player, fields.pop("type"))
+        player.events = sum(FLAGS.get(flag, 0) for flag in flag_names(name, fields.pop("flags", ())))
+        numbers = _numbers(name, fields, _PLAYER)
+        self._place_player(player, numbers)
+        for field in numbers.keys() - _PLACEMENT.keys():
+            setattr(player.eyes if field in _FOCUS else player, field, numbers[field])
+        player.next_neck = player.neck
+
+    def place(self, objects: object) -> None:
+        """Set objects' positions, velocities and body angles, without causing a collision."""
+        for name, fields in mapping("place", objects).items():
+            if name == "ball":
+                _set_motion(self.world.ball, _numbers(name, fields, _MOTION))
+                self.world.ball.accel = 0j
+            else:
+                self._place_player(self.players[self.index(name)], _numbers(name, fields, _PLACEMENT))
+
+    @staticmethod
+    def _place_player(player: Player, numbers: Mapping[str, float]) -> None:
+        _set_motion(player, numbers)
+        if "body" in numbers:
+            set_body(player, numbers["body"])
+
+
+def flag_names(owner: str, flags: object) -> set[str]:
+    if not isinstance(flags, list | tuple | set | frozenset) or not all(
+        isinstance(flag, str) for flag in flags
+    ):
+        raise InputError(f"{owner}'s flags must be a list of names such as 'tackle', not {flags!r}")
+    return set(flags)

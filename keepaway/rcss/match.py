@@ -1,0 +1,283 @@
+"""`Match`: one game, driven by the server's own text."""
+
+import copy
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.rcss import compiled, messages, sexp
+from keepaway.rcss.game import Game, flag_names, mapping
+from keepaway.rcss.parsing import Request, Say, number, read_commands
+from keepaway.records import zeros
+from keepaway.sim.ball_play import BY_CHANCE, FAILS, SUCCEEDS
+from keepaway.sim.commands import Command
+from keepaway.sim.cycle import has_keepaway_referee
+from keepaway.sim.field import LANDMARK_COUNT
+from keepaway.sim.gaze import opportunities, pictures_due, set_view
+from keepaway.sim.hearing import OPPONENTS, TEAM_MATES
+from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.modes import BEFORE_KICK_OFF, CALLS, MODES, NEW_EPISODE, PLAY_ON
+from keepaway.sim.stamina import refresh
+from keepaway.sim.state import NOBODY
+from keepaway.sim.vision import MAX_LINES, Sighting
+
+_TEAMS = {"Left": "l", "Right": "r"}
+_TRAINER_COMMANDS = "start, change_mode, move, recover and change_player_type"
+
+
+class Match:
+    """One game of up to 11 a side, in the terms of the recordings of the real server.
+
+    Args:
+        params: server parameters that differ from the defaults; `player::` marks a player parameter.
+        players: for each of `l1` to `r11` that plays, its protocol `version` (5 to 19), whether it is the
+            `goalie`, and the commands that it sends `on_connect`.
+        player_types: the types as the server prints them. Left out, they are drawn as the server draws them.
+        seed: settles all chance.
+
+    A call that raises `InputError` leaves the game as it was. See docs/match.md.
+    """
+
+    def __init__(
+        self,
+        params: Mapping[str, Any],
+        players: Mapping[str, Mapping[str, Any]],
+        player_types: Iterable[Mapping[str, Any]] | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._game = game = Game(params, players, player_types, checks.seed(seed))
+        self._picture = zeros(Sighting, LANDMARK_COUNT + len(game.names) + MAX_LINES)
+        self._keepaway_started = False
+        self._forget_last_cycle()
+        for index, name in enumerate(game.names):
+            for text in _texts(f"{name}'s on_connect", players[name].get("on_connect", ())):
+                self._receive(index, text, BY_CHANCE)
+        # As in the recordings: everyone joins during the second step, and play begins after the third.
+        game.world.steps = 2
+        for player in game.players:
+            pictures_due(player.eyes, opportunities(game.params, 1)[1] + opportunities(game.params, 2)[0], 1)
+
+    def state(self) -> dict[str, Any]:
+        """The true state after the last step."""
+        return self._game.state()
+
+    def calls(self) -> list[str]:
+        """The referee's calls during the last step."""
+        return list(self._calls)
+
+    def messages(self, player: str) -> list[str]:
+        """The texts sent to a player during the last step, in order."""
+        return list(self._sent[self._game.index(player)])
+
+    def set_state(self, state: Mapping[str, Any], keep_timers: bool = False) -> None:
+        """Start afresh from a state. Whatever it leaves out stays as it is.
+
+        Tackle freezes, catch bans, pointing arms and the referee's counts are cleared unless `keep_timers`.
+        """
+        game = self._game
+        with self._undone_on_error():
+            game.set_state(state)
+        if not keep_timers:
+            for field in ("frozen_for", "acted", "catch_ban", "kick_shown_for", "next_events"):
+                game.players[field] = 0
+            game.players["arm_age"] = max(game.params.point_to_duration, game.params.point_to_ban)
+            game.world.taken_for, game.world.stuck_for, game.world.stuck_at = 0, 0, game.world.ball.pos
+            self._keepaway_started = False
+        self._keepaway_started |= game.world.mode != BEFORE_KICK_OFF
+
+    def step(
+        self,
+        commands: Mapping[str, str],
+        *,
+        place: Mapping[str, Mapping[str, float]] | None = None,
+        trainer: Iterable[str] = (),
+        outcomes: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Play one cycle: the trainer's commands, then `place`, then the players' commands in the order given.
+
+        A malformed command of a player gets the server's answer, `(error illegal_command_form)`.
+        `outcomes` settles players' tackles and catches: true, false, or the `flags` recorded after the step.
+        """
+        game = self._game
+        texts = {
+            game.index(name): _texts(f"{name}'s commands", text)
+            for name, text in mapping("commands", commands).items()
+        }
+        settled = {
+            game.index(name): _outcome(name, how) for name, how in mapping("outcomes", outcomes or {}).items()
+        }
+        with self._undone_on_error():
+            self._forget_last_cycle()
+            for text in _texts("trainer", trainer):
+                self._obey_trainer(text)
+            game.place(place or {})
+        for index, datagrams in texts.items():
+            for text in datagrams:
+                self._receive(index, text, settled.get(index, BY_CHANCE))
+        self._send_pictures(opportunities(game.params, game.world.steps)[1], 0)
+        compiled.step(*game.records)
+        self._pass_on_calls()
+        if game.world.ending != UNDER_WAY:
+            self._call(CALLS[NEW_EPISODE])
+            compiled.start_episode(*game.records)
+        for index in range(len(game.names)):
+            self._send_body(index)
+            if game.players[index].version >= 8:
+                self._send_own_words(index)
+                self._send_others_words(index)
+        self._send_pictures(opportunities(game.params, game.world.steps)[0], 1)
+
+    @contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        game, attributes = self._game, dict(vars(self))
+        saved = copy.copy(game.world), game.players.copy(), game.score
+        try:
+            yield
+        except InputError:
+            game.world, game.players, game.score = saved
+            vars(self).update(attributes)
+            raise
+
+    def _forget_last_cycle(self) -> None:
+        self._calls: list[str] = []
+        self._sent: list[list[str]] = [[] for _ in self._game.names]
+        self._said: list[list[str]] = [[] for _ in self._game.names]
+
+    def _receive(self, index: int, text: str, outcome: int) -> None:
+        try:
+            for command in read_commands(text):
+                match command:
+                    case Command():
+                        compiled.obey(*self._game.records, index, *command, outcome)
+                        self._pass_on_calls()
+                    case Say(words):
+                        self._say(index, words)
+                    case Request(name):
+                        self._answer(index, name)
+        except ValueError:
+            self._sent[index].append(messages.ILLEGAL_COMMAND)
+
+    def _answer(self, index: int, request: str) -> None:
+        eyes = self._game.players[index].eyes
+        if request == "sense_body":
+            self._send_body(index)
+        elif request == "synch_see":
+            eyes.synchronous = True
+            set_view(self._game.params, eyes, eyes.width, False)
+            self._sent[index].append("(ok synch_see)")
+        elif request == "gaussian_see":
+            eyes.gaussian = True
+            self._sent[index].append("(ok gaussian_see)")
+
+    def _say(self, index: int, words: str) -> None:
+        game = self._game
+        if not compiled.say(game.params, game.players, index, len(words)):
+            return
+        self._said[index].append(words)
+        for listener, player in enumerate(game.players):
+            if player.version < 8 and listener == index:
+                self._sent[index].append(messages.hear(game.world.time, player, player, words))
+            elif player.version < 8:
+                self._send_others_words(listener)
+
+    def _send_own_words(self, index: int) -> None:
+        player = self._game.players[index]
+        self._sent[index] += [
+            messages.hear(self._game.world.time, player, player, words) for words in self._said[index]
+        ]
+
+    def _send_others_words(self, index: int) -> None:
+        game = self._game
+        for team in (TEAM_MATES, OPPONENTS):
+            while (speaker := compiled.next_heard(*game.records, index, team)) != NOBODY:
+                heard = messages.hear(
+                    game.world.time, game.players[index], game.players[speaker], self._said[speaker][-1]
+                )
+                self._sent[index].append(heard)
+
+    def _send_body(self, index: int) -> None:
+        game = self._game
+        sense = compiled.sense_body(game.players, index)
+        self._sent[index].append(
+            messages.sense_body(game.params, game.world.time, game.players[index], sense)
+        )
+
+    def _send_pictures(self, free_running: int, synchronous: int) -> None:
+        game = self._game
+        for index, player in enumerate(game.players):
+            for _ in range(pictures_due(player.eyes, free_running, synchronous)):
+                count = compiled.look(*game.records, index, self._picture)
+                self._sent[index].append(messages.see(game.world.time, player, self._picture[:count]))
+
+    def _pass_on_calls(self) -> None:
+        world = self._game.world
+        for call in world.calls[: world.call_count]:
+            self._call(CALLS[call])
+        world.call_count = 0
+
+    def _call(self, call: str) -> None:
+        self._calls.append(call)
+        for sent in self._sent:
+            sent.append(messages.hear_referee(self._game.world.time, call))
+
+    def _obey_trainer(self, text: str) -> None:
+        try:
+            for command in sexp.parse(text):
+                self._obey_trainer_command(command)
+        except ValueError as error:
+            raise InputError(f"the trainer's command {text!r} cannot be carried out: {error}") from None
+
+    def _obey_trainer_command(self, command: sexp.Expression) -> None:
+        game = self._game
+        match command:
+            case ["start"]:
+                self._change_mode("kick_off_l")
+            case ["change_mode", mode]:
+                self._change_mode(checks.choice("mode", mode, MODES))
+            case ["recover"]:
+                for player in game.players:
+                    refresh(game.params, player)
+            case ["change_player_type", str(team), str(shirt), type_id] if team in _TEAMS:
+                player = game.players[game.index(_TEAMS[team] + shirt)]
+                game.set_type(player, number(type_id))
+                refresh(game.params, player)
+            case ["move", ["ball"], *values] if len(values) in (2, 3, 5):
+                x, y, _, vx, vy = [*map(number, values), 0.0, 0.0, 0.0][:5]
+                game.place({"ball": {"x": x, "y": y, "vx": vx, "vy": vy}})
+            case ["move", ["player", str(team), str(shirt)], *values] if team in _TEAMS and len(values) in (
+                2,
+                3,
+                5,
+            ):
+                fields = zip(("x", "y", "body", "vx", "vy"), map(number, values), strict=False)
+                game.place({_TEAMS[team] + shirt: dict(fields)})
+                compiled.resolve_collisions(*game.records)
+            case _:
+                raise ValueError(f"it is not a well-formed one of {_TRAINER_COMMANDS}")
+
+    def _change_mode(self, mode: str) -> None:
+        game = self._game
+        game.world.mode = MODES.index(mode)
+        if game.world.mode == PLAY_ON and has_keepaway_referee(game.params) and not self._keepaway_started:
+            self._keepaway_started = True
+            compiled.start_episode(*game.records)
+        if mode not in ("goal_l", "goal_r"):
+            self._call(mode)
+
+
+def _texts(what: str, given: object) -> list[str]:
+    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{what} must be text such as '(dash 100)', not {given!r}")
+    return texts
+
+
+def _outcome(name: str, how: object) -> int:
+    if isinstance(how, bool):
+        return SUCCEEDS if how else FAILS
+    flags = flag_names(name, how.get("flags") if isinstance(how, Mapping) else how)
+    if flags & {"tackle_fault", "catch_fault"}:
+        return FAILS
+    return SUCCEEDS if flags & {"tackle", "catch"} else BY_CHANCE

@@ -1,0 +1,95 @@
+"""A player's text, read into commands."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from keepaway.rcss import sexp
+from keepaway.sim import commands
+from keepaway.sim.commands import Command
+from keepaway.sim.gaze import WIDTH_NAMES
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_LARGEST = 1e6
+_WORDS = r"[-0-9a-zA-Z().+*/?<>_ ]"
+_UNQUOTED_SAY = re.compile(rf'"[^"]*"|\(say ({_WORDS}+)\)')
+_QUOTED_WORDS = re.compile(rf'"{_WORDS}*"')
+
+# By name and number of arguments.
+_NUMERIC = {
+    ("dash", 1): commands.DASH,
+    ("dash", 2): commands.DASH,
+    ("turn", 1): commands.TURN,
+    ("turn_neck", 1): commands.TURN_NECK,
+    ("kick", 2): commands.KICK,
+    ("tackle", 1): commands.TACKLE,
+    ("catch", 1): commands.CATCH,
+    ("move", 2): commands.MOVE,
+    ("change_focus", 2): commands.CHANGE_FOCUS,
+    ("pointto", 2): commands.POINT_TO,
+}
+_LEGS = {"l": commands.DASH_LEFT_LEG, "r": commands.DASH_RIGHT_LEG}
+_LEGS |= {"left": _LEGS["l"], "right": _LEGS["r"]}
+_SWITCH = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
+_QUALITY = {"high": 0.0, "low": 1.0}
+
+
+@dataclass(frozen=True)
+class Say:
+    words: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """Something asked of the server that does not act on the pitch."""
+
+    name: str
+
+
+def number(token: object) -> float:
+    """Read a number as the server's grammar has it, which leaves out nan and inf."""
+    if not isinstance(token, str) or not _NUMBER.fullmatch(token):
+        raise ValueError(f"{token!r} is not a number")
+    return max(-_LARGEST, min(_LARGEST, float(token)))
+
+
+def read_commands(text: str) -> Iterator[Command | Say | Request]:
+    """Yield the commands of one datagram. Raises ValueError on reaching one that is malformed."""
+    # Without quotes the words run to the last bracket, since they may hold brackets themselves.
+    quoted = _UNQUOTED_SAY.sub(lambda found: f'(say "{found[1]}")' if found[1] else found[0], text)
+    for expression in sexp.parse(quoted):
+        yield from _read(expression)
+
+
+def _read(expression: sexp.Expression) -> list[Command] | list[Say] | list[Request]:
+    match expression:
+        case ["say", str(words)] if _QUOTED_WORDS.fullmatch(words):
+            return [Say(words[1:-1])]
+        case ["synch_see" | "gaussian_see" | "sense_body" | "done" as name]:
+            return [Request(name)]
+        case ["change_view", str(width)] if width in WIDTH_NAMES:
+            return [Command(commands.CHANGE_VIEW, float(WIDTH_NAMES.index(width)), 0.0)]
+        case ["change_view", str(width), str(quality)] if width in WIDTH_NAMES and quality in _QUALITY:
+            return [
+                Command(commands.CHANGE_VIEW_AND_QUALITY, float(WIDTH_NAMES.index(width)), _QUALITY[quality])
+            ]
+        case ["tackle", argument, str(foul)] if foul in _SWITCH:
+            return [Command(commands.TACKLE, number(argument), _SWITCH[foul])]
+        case ["pointto", "off"]:
+            return [Command(commands.STOP_POINTING, 0.0, 0.0)]
+        case ["dash", list(), *others] if len(others) < 2:
+            return [_read_leg(leg) for leg in expression[1:]]
+        case [str(name), *arguments] if (name, len(arguments)) in _NUMERIC:
+            return [_with_numbers(_NUMERIC[name, len(arguments)], arguments)]
+    raise ValueError(f"{expression} is not a command")
+
+
+def _read_leg(expression: str | sexp.Expression) -> Command:
+    match expression:
+        case [str(leg), *arguments] if leg in _LEGS and len(arguments) in (1, 2):
+            return _with_numbers(_LEGS[leg], arguments)
+    raise ValueError(f"{expression} is not a leg's dash")
+
+
+def _with_numbers(kind: int, arguments: sexp.Expression) -> Command:
+    return Command(kind, number(arguments[0]), number(arguments[1]) if len(arguments) > 1 else 0.0)

@@ -1,0 +1,75 @@
+"""Keyed random numbers: each stream follows from a seed, an episode and a purpose, and from nothing else.
+
+The generator is SplitMix64 (Steele, Lea and Flood 2014).
+"""
+
+import math
+
+import numpy as np
+
+from keepaway.jit import kernel
+from keepaway.records import Record
+from keepaway.sim.geometry import unit
+
+# Purposes. The policy of player i draws from POLICY + i.
+STARTS, PHYSICS, SENSING, POLICY = range(4)
+
+_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Stream(Record):
+    counter: np.uint64
+
+
+@kernel
+def _scramble(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def open_stream(stream: Stream, seed: int, episode: int, purpose: int) -> None:
+    key = _scramble(np.uint64(seed) + _GOLDEN_GAMMA)
+    key = _scramble(key + np.uint64(episode) * _GOLDEN_GAMMA)
+    stream.counter = _scramble(key + np.uint64(purpose) * _GOLDEN_GAMMA)
+
+
+@kernel
+def uniform(stream: Stream) -> float:
+    """Draw from [0, 1)."""
+    stream.counter += _GOLDEN_GAMMA
+    return float(np.int64(_scramble(stream.counter) >> np.uint64(11))) * 2.0**-53
+
+
+@kernel
+def spread(stream: Stream, radius: float) -> float:
+    """Draw from [-radius, radius)."""
+    return (2.0 * uniform(stream) - 1.0) * radius
+
+
+@kernel
+def pick(stream: Stream, count: int) -> int:
+    """Draw one of 0 to count - 1."""
+    return int(uniform(stream) * count)
+
+
+@kernel
+def happens(stream: Stream, chance: float) -> bool:
+    return chance > 0.0 and uniform(stream) < chance
+
+
+@kernel
+def any_direction(stream: Stream) -> complex:
+    return unit(uniform(stream) * 360.0)
+
+
+@kernel
+def noise(stream: Stream, limit: float) -> complex:
+    """The server's noise vector: uniform in length and in direction, so not uniform on a disc."""
+    return any_direction(stream) * (uniform(stream) * limit)
+
+
+@kernel
+def normal(stream: Stream, deviation: float) -> float:
+    return any_direction(stream).real * math.sqrt(-2.0 * math.log(1.0 - uniform(stream))) * deviation

@@ -1,0 +1,114 @@
+"""Plane geometry. A vector is a complex number x + iy, and an angle is in degrees from +x toward +y.
+
+Multiplying by a unit vector rotates; multiplying by its conjugate gives coordinates in its frame.
+The trigonometry uses tables, which are several times faster than the C library.
+"""
+
+import math
+
+import numpy as np
+
+from keepaway.jit import kernel
+
+RADIANS = math.pi / 180
+DEGREES = 180 / math.pi
+
+_WHOLE_DEGREES = np.array([complex(math.cos(k * RADIANS), math.sin(k * RADIANS)) for k in range(360)])
+_WHOLE_DEGREES[::90] = 1, 1j, -1, -1j
+
+_SLOPES = 128
+_ARCTAN_SERIES = DEGREES * np.array(
+    [
+        (math.atan(t), 1 / (1 + t * t), -t / (1 + t * t) ** 2, (t * t - 1 / 3) / (1 + t * t) ** 3)
+        for t in np.linspace(0, 1, _SLOPES + 1).tolist()
+    ]
+)
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+@kernel
+def nearest_whole(value: float) -> float:
+    """Round with ties to even, as the server does."""
+    return float(np.rint(value))
+
+
+@kernel
+def quantise(value: float, step: float) -> float:
+    """Round to a multiple of `step`. A step of 0 leaves the value as it is."""
+    return nearest_whole(value * (1.0 / step)) * step if step > 1e-10 else value
+
+
+@kernel
+def wrap(angle: float) -> float:
+    """Bring an angle into [-180, 180]."""
+    return angle - 360.0 * nearest_whole(angle * (1.0 / 360.0))
+
+
+@kernel
+def whole_unit(angle: float) -> complex:
+    """The unit vector at a whole number of degrees."""
+    return complex(_WHOLE_DEGREES[np.uint32(int(angle) + 360_000) % np.uint32(360)])
+
+
+@kernel
+def unit(angle: float) -> complex:
+    """The unit vector at an angle, to double precision."""
+    whole = nearest_whole(angle)
+    rest = (angle - whole) * RADIANS
+    square = rest * rest
+    cosine = 1.0 + square * (square * (1.0 / 24.0) - 0.5)
+    sine = rest + rest * square * (square * (1.0 / 120.0) - 1.0 / 6.0)
+    return whole_unit(whole) * complex(cosine, sine)
+
+
+@kernel
+def angle_of(vector: complex) -> float:
+    """The direction of a vector, within 1e-8 degrees. It is 0 for the zero vector."""
+    x, y = abs(vector.real), abs(vector.imag)
+    steep = y > x
+    slope = (x if steep else y) / ((y if steep else x) + 1e-300)
+    nearest = nearest_whole(slope * _SLOPES)
+    rest = slope - nearest * (1.0 / _SLOPES)
+    series = _ARCTAN_SERIES[min(np.uint32(nearest), np.uint32(_SLOPES))]
+    angle: float = series[0] + rest * (series[1] + rest * (series[2] + rest * series[3]))
+    angle = 90.0 - angle if steep else angle
+    angle = 180.0 - angle if vector.real < 0.0 else angle
+    return -angle if vector.imag < 0.0 else angle
+
+
+@kernel
+def squared(vector: complex) -> float:
+    return vector.real * vector.real + vector.imag * vector.imag
+
+
+@kernel
+def length(vector: complex) -> float:
+    return math.sqrt(squared(vector))
+
+
+@kernel
+def within(vector: complex, radius: float) -> bool:
+    """Whether a vector is strictly shorter than `radius`."""
+    return squared(vector) < radius * radius
+
+
+@kernel
+def direction_of(vector: complex) -> complex:
+    """The unit vector along a vector, and +x for the zero vector."""
+    size = length(vector)
+    return vector * (1.0 / size) if size > 1e-150 else 1.0 + 0.0j
+
+
+@kernel
+def shortened(vector: complex, limit: float) -> complex:
+    return vector * (limit / length(vector)) if squared(vector) > limit * limit else vector
+
+
+@kernel
+def seen_along(axis: complex, vector: complex) -> complex:
+    """A vector's components along a unit vector and 90 degrees from it."""
+    return vector * axis.conjugate()

@@ -1,0 +1,239 @@
+"""What a player sees: the content of a `see` message, as a list of sightings."""
+
+import math
+from typing import NamedTuple
+
+from keepaway.jit import kernel
+from keepaway.records import Record, Rows
+from keepaway.sim.chance import happens, normal
+from keepaway.sim.field import (
+    HALF_LENGTH,
+    HALF_WIDTH,
+    LANDMARK_COUNT,
+    LINE_NORMALS,
+    landmark_near,
+    landmark_position,
+)
+from keepaway.sim.geometry import DEGREES, angle_of, length, nearest_whole, quantise, seen_along, unit, wrap
+from keepaway.sim.params import Params
+from keepaway.sim.state import Player, Players, World
+
+LANDMARK, BALL, PLAYER, LINE = range(4)
+MAX_LINES = 2
+
+
+class Sighting(Record):
+    """One object in a picture. It holds nothing that the server's message would not."""
+
+    kind: int
+    which: int  # A landmark's or line's index, or a player's number (0 if it cannot be told).
+    side: int  # 0 if it cannot be told.
+    in_view: bool  # If not, the object is only felt, near by.
+    detailed: bool  # Whether the changes, and a player's body and head, are filled in.
+    goalie: bool
+    pointing: bool
+    tackling: bool
+    kicking: bool
+    distance: float
+    direction: float
+    dist_change: float
+    dir_change: float
+    body: float
+    head: float
+    arm: float
+
+
+Picture = Rows[Sighting]
+
+
+class _Optics(NamedTuple):
+    """How one kind of object is seen."""
+
+    quantize_step: float
+    noise_rate: float
+    focus_noise_rate: float
+    horizon: float
+    # Detail is always there up to the first distance, and never from the second on.
+    far: float
+    too_far: float
+
+
+@kernel
+def look(
+    params: Params, world: World, players: Players, index: int, landmarks_wanted: int, picture: Picture
+) -> int:
+    """Fill `picture` with what a player sees, and count the sightings.
+
+    They come in the message's order: landmarks, ball, players, lines. With fewer landmarks wanted than
+    there are, the nearest that are visible are given. `picture` needs room for them all.
+    """
+    me = players[index]
+    face = me.body + me.neck
+    focus = me.pos
+    if me.eyes.focus_dist > 0.0 and me.version >= 18:
+        focus += unit(face + me.eyes.focus_dir) * me.eyes.focus_dist
+    count = _see_landmarks(params, world, me, focus, landmarks_wanted, picture)
+
+    kind = me.type
+    optics = _Optics(
+        params.quantize_step,
+        kind.dist_noise_rate,
+        kind.focus_dist_noise_rate,
+        kind.ball_max_observation_length,
+        kind.ball_vel_far_length,
+        kind.ball_vel_too_far_length,
+    )
+    if _sight(params, world, me, focus, optics, world.ball.pos, world.ball.vel, picture[count]):
+        picture[count].kind = BALL
+        count += 1
+
+    optics = _Optics(
+        params.quantize_step,
+        kind.dist_noise_rate,
+        kind.focus_dist_noise_rate,
+        kind.player_max_observation_length,
+        kind.unum_far_length,
+        kind.unum_too_far_length,
+    )
+    for other_index in range(len(players)):
+        other, sighting = players[other_index], picture[count]
+        if other_index != index and _sight(params, world, me, focus, optics, other.pos, other.vel, sighting):
+            _describe_player(params, world, me, other, sighting)
+            count += 1
+    return _see_lines(params, me, picture, count)
+
+
+@kernel
+def _see_landmarks(
+    params: Params, world: World, me: Player, focus: complex, wanted: int, picture: Picture
+) -> int:
+    optics = _Optics(
+        params.quantize_step_l,
+        me.type.land_dist_noise_rate,
+        me.type.land_focus_dist_noise_rate,
+        me.type.flag_max_observation_length,
+        me.type.flag_chg_far_length,
+        me.type.flag_chg_too_far_length,
+    )
+    count = 0
+    for rank in range(LANDMARK_COUNT):
+        if count == wanted:
+            break
+        which = rank if wanted == LANDMARK_COUNT else landmark_near(me.pos, rank)
+        sighting = picture[count]
+        if _sight(
+            params, world, me, focus, optics, landmark_position(which, params.goal_width), 0.0j, sighting
+        ):
+            sighting.kind, sighting.which = LANDMARK, which
+            count += 1
+    return count
+
+
+@kernel
+def _sight(
+    params: Params,
+    world: World,
+    me: Player,
+    focus: complex,
+    optics: _Optics,
+    pos: complex,
+    vel: complex,
+    sighting: Sighting,
+) -> bool:
+    """Measure an object, if it is in view or near enough to feel."""
+    offset = pos - me.pos
+    distance = length(offset)
+    direction = wrap(angle_of(offset) - me.body - me.neck)
+    sighting.in_view = abs(direction) < 0.5 * me.eyes.angle and distance < optics.horizon
+    if not sighting.in_view and distance > params.visible_distance:
+        return False
+    from_focus = distance if focus == me.pos else length(pos - focus)
+    if me.eyes.gaussian:
+        deviation = distance * optics.noise_rate + from_focus * optics.focus_noise_rate
+        reported = max(0.0, distance + normal(world.sensing, deviation))
+    else:
+        error = _rounding_error(distance, optics.quantize_step)
+        if from_focus != distance:
+            error = 0.5 * (error + _rounding_error(from_focus, optics.quantize_step))
+        reported = quantise(max(0.0, distance + error), 0.1)
+    sighting.distance = reported
+    sighting.direction = _in_whole_degrees(me, direction)
+    sighting.detailed = sighting.in_view and not _is_lost(world, reported, optics.far, optics.too_far)
+    if sighting.detailed:
+        rates = seen_along(offset, vel - me.vel) * (1.0 / (distance * distance + 1e-300))
+        sighting.dir_change = quantise(rates.imag * DEGREES, 0.1)
+        if me.eyes.gaussian:
+            sighting.dist_change = quantise(rates.real * reported, 0.01)
+        else:
+            sighting.dist_change = quantise(rates.real, 0.02) * reported
+    return True
+
+
+@kernel
+def _rounding_error(distance: float, step: float) -> float:
+    """Distances are rounded on a logarithmic scale."""
+    return math.exp(quantise(math.log(distance + 1e-10), step)) - distance
+
+
+@kernel
+def _in_whole_degrees(me: Player, angle: float) -> float:
+    return nearest_whole(angle) if me.version >= 7 else float(int(angle))
+
+
+@kernel
+def _is_lost(world: World, distance: float, far: float, too_far: float) -> bool:
+    return distance > far and (
+        distance >= too_far or happens(world.sensing, (distance - far) / (too_far - far))
+    )
+
+
+@kernel
+def _describe_player(params: Params, world: World, me: Player, other: Player, sighting: Sighting) -> None:
+    far, too_far = (
+        (me.type.team_far_length, me.type.team_too_far_length) if me.version >= 18 else (40.0, 60.0)
+    )
+    has_team = sighting.in_view and not _is_lost(world, sighting.distance, far, too_far)
+    sighting.kind = PLAYER
+    sighting.detailed = sighting.detailed and has_team
+    sighting.side = other.side if has_team else 0
+    sighting.which = other.number if sighting.detailed else 0
+    sighting.goalie = other.goalie and sighting.detailed
+    sighting.tackling = has_team and other.frozen_for > 0
+    sighting.kicking = has_team and other.kick_shown_for > 0
+    sighting.pointing = has_team and other.arm_age < params.point_to_duration
+    face = me.body + me.neck
+    if sighting.detailed:
+        sighting.body = _in_whole_degrees(me, wrap(other.body - face))
+        sighting.head = _in_whole_degrees(me, wrap(other.body + other.neck - face))
+    if sighting.pointing:
+        blur = 1.25 + 178.75 * (length(other.pos - me.pos) / me.type.team_too_far_length) ** 4
+        arm = angle_of(other.arm_target - other.pos) + normal(world.sensing, blur)
+        sighting.arm = _in_whole_degrees(me, wrap(arm - face))
+
+
+@kernel
+def _see_lines(params: Params, me: Player, picture: Picture, count: int) -> int:
+    """Add the lines that the ray straight ahead of the face crosses, whatever the view's width."""
+    face = me.body + me.neck
+    ray = unit(face)
+    on_pitch = abs(me.pos.real) < HALF_LENGTH and abs(me.pos.imag) < HALF_WIDTH
+    limit = count + (1 if on_pitch else MAX_LINES)
+    for which in range(len(LINE_NORMALS)):
+        # Turn the pitch so that the line lies across +x.
+        outward = (-1.0 + 0.0j, 1.0 + 0.0j, -1.0j, 1.0j)[which]
+        depth, extent = (HALF_LENGTH, HALF_WIDTH) if which < 2 else (HALF_WIDTH, HALF_LENGTH)
+        start, toward = seen_along(outward, me.pos), seen_along(outward, ray)
+        gap = depth - start.real
+        if count == limit or (toward.real <= 0.0 if gap >= 0.0 else toward.real >= 0.0):
+            continue
+        distance = gap / toward.real
+        if abs(start.imag + toward.imag * distance) <= extent:
+            to_normal = wrap(LINE_NORMALS[which] + (0.0 if gap >= 0.0 else 180.0) - face)
+            sighting = picture[count]
+            sighting.kind, sighting.which, sighting.in_view, sighting.detailed = LINE, which, True, False
+            sighting.distance = quantise(distance + _rounding_error(distance, params.quantize_step_l), 0.1)
+            sighting.direction = _in_whole_degrees(
+                me, to_normal - 90.0 if to_normal > 0.0 else to_normal + 90.0
+            )
+            count += 1
+    return count
