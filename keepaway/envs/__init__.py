@@ -1,0 +1,1 @@
+"""One batched game loop, and the environments over it."""

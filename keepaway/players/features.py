@@ -1,0 +1,86 @@
+"""The benchmark's state variables (Stone, Sutton and Kuhlmann 2005), from a keeper's beliefs.
+
+K1 is the keeper nearest the ball; K2... and T1... are the other keepers and the takers by their distance
+from K1; C is the centre. Policies, scripted or learned, get the variables as a row scaled to [0, 1].
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.jit import kernel
+from keepaway.players.mind import NEVER, Mind, Tracks, nearest, rank_by_distance
+from keepaway.players.model import Model
+from keepaway.sim.geometry import angle_of, length, seen_along, squared
+
+Row = NDArray[np.float32]
+
+UNKNOWN = -1.0
+ANGLE_SCALE = 180.0
+
+
+def feature_names(keepers: int, takers: int) -> tuple[str, ...]:
+    mates, opponents = [f"K{n + 1}" for n in range(1, keepers)], [f"T{n + 1}" for n in range(takers)]
+    return (
+        "dist_K1_C",
+        *(f"dist_K1_{other}" for other in mates + opponents),
+        *(f"dist_{other}_C" for other in mates + opponents),
+        *(f"min_dist_{mate}_T" for mate in mates),
+        *(f"min_angle_{mate}_T" for mate in mates),
+    )
+
+
+@kernel
+def distance_scale(model: Model) -> float:
+    """The metres that 1 stands for: more than the diagonal, since players may leave the region."""
+    return model.params.keepaway_length + model.params.keepaway_width
+
+
+@kernel
+def write_features(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
+    """Players out of mind count where they last were. Until all have been placed once, the row is UNKNOWN."""
+    keepers, others = mind.team_size, len(tracks) - 1
+    placed = mind.ball.age < NEVER
+    for track in tracks:
+        placed &= track.age < NEVER
+    if not placed:
+        for column in range(len(row)):
+            row[column] = UNKNOWN
+        return
+    per_metre = 1.0 / distance_scale(model)
+    holder = nearest(tracks, 0, keepers, mind.ball.pos)[0]
+    origin = tracks[holder].pos
+    row[0] = min(1.0, length(origin) * per_metre)
+    for index in range(len(tracks)):
+        if index == holder:
+            continue
+        pos = tracks[index].pos
+        if index < keepers:
+            column = mate_rank(tracks, keepers, holder, index)
+            room, angle = _openness(tracks, keepers, origin, pos)
+            row[2 * others + column] = min(1.0, room * per_metre)
+            row[2 * others + keepers - 1 + column] = angle / ANGLE_SCALE
+        else:
+            column = keepers + rank_by_distance(tracks, keepers, len(tracks), origin, index)
+        row[column] = min(1.0, length(pos - origin) * per_metre)
+        row[others + column] = min(1.0, length(pos) * per_metre)
+
+
+@kernel
+def mate_rank(tracks: Tracks, team_size: int, origin: int, index: int) -> int:
+    """1 for the team-mate nearest the player `origin`, 2 for the next, and so on."""
+    point = tracks[origin].pos
+    rank = rank_by_distance(tracks, 0, team_size, point, index)
+    return rank + (tracks[index].pos == point and index < origin)
+
+
+@kernel
+def _openness(tracks: Tracks, keepers: int, origin: complex, mate: complex) -> tuple[float, float]:
+    """A team-mate's distance from the nearest taker, and the least angle at `origin` between it and one."""
+    least_square, least_angle = 1e30, 180.0
+    for index in range(keepers, len(tracks)):
+        taker = tracks[index].pos
+        least_square = min(least_square, squared(taker - mate))
+        least_angle = min(least_angle, abs(angle_of(seen_along(mate - origin, taker - origin))))
+    return math.sqrt(least_square), least_angle

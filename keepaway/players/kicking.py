@@ -1,0 +1,138 @@
+"""Skills with the ball: hold and pass."""
+
+import math
+
+from keepaway.jit import kernel
+from keepaway.players.mind import Mind, Tracks, ball_after, nearest_opponent, pose_of
+from keepaway.players.model import Model, drift
+from keepaway.players.moving import turn_toward
+from keepaway.sim.ball_play import kick_loss
+from keepaway.sim.commands import KICK, Command
+from keepaway.sim.field import HALF_LENGTH
+from keepaway.sim.geometry import (
+    angle_of,
+    clamp,
+    direction_of,
+    length,
+    seen_along,
+    shortened,
+    unit,
+    whole_unit,
+    within,
+)
+
+_ARRIVAL_SPEED = 1.2
+_LONGEST_PASS = 200  # Cycles.
+
+
+@kernel
+def _kick_rate(model: Model, mind: Mind, tracks: Tracks) -> float:
+    """The ball's acceleration for each unit of power."""
+    me, params = tracks[mind.me], model.params
+    return params.kick_power_rate * (
+        1.0 - kick_loss(params, params, seen_along(me.heading, mind.ball.pos - me.pos))
+    )
+
+
+@kernel
+def ball_after_kick(model: Model, mind: Mind, tracks: Tracks, kick: Command) -> tuple[complex, complex]:
+    """The ball's position and velocity one cycle on."""
+    push = tracks[mind.me].heading * unit(kick.second) * (kick.first * _kick_rate(model, mind, tracks))
+    vel = shortened(mind.ball.vel + push, model.params.ball_speed_max)
+    return mind.ball.pos + vel, vel * model.params.ball_decay
+
+
+@kernel
+def _kick(model: Model, mind: Mind, tracks: Tracks, rate: float, push: complex) -> Command:
+    power = min(length(push) / rate, model.params.maxpower)
+    return Command(KICK, power, angle_of(seen_along(tracks[mind.me].heading, push)))
+
+
+@kernel
+def _push_for(model: Model, mind: Mind, rate: float, vel: complex) -> complex:
+    """The acceleration that gives the ball a velocity, or if that is too much at least its direction."""
+    most = rate * model.params.maxpower
+    if within(vel - mind.ball.vel, most):
+        return vel - mind.ball.vel
+    aim = direction_of(vel)
+    sideways = clamp(-seen_along(aim, mind.ball.vel).imag, -most, most)
+    return aim * complex(math.sqrt(most * most - sideways * sideways), sideways)
+
+
+@kernel
+def _push_to_stop(model: Model, mind: Mind, rate: float, me_next: complex) -> complex:
+    """Stop the ball, or if it would then be almost out of reach, draw it in."""
+    ball = mind.ball
+    push = shortened(-ball.vel, rate * model.params.maxpower)
+    if within(ball.pos + ball.vel + push - me_next, 0.8 * model.reach):
+        return push
+    offset = ball.pos - me_next
+    spot = me_next + direction_of(offset) * min(0.7 * model.reach, length(offset) - 0.1)
+    return _push_for(model, mind, rate, spot - ball.pos)
+
+
+@kernel
+def _push_to_place(
+    model: Model, mind: Mind, rate: float, me_next: complex, way: complex, ratio: float
+) -> complex:
+    """Lay the ball beside me, `ratio` of the way from touching to out of reach."""
+    spot = me_next + way * (model.contact + ratio * model.params.kickable_margin)
+    push = spot - mind.ball.pos - mind.ball.vel
+    if within(push, rate * model.params.maxpower) or within(mind.ball.vel, 0.1):
+        return push
+    return _push_to_stop(model, mind, rate, me_next)
+
+
+@kernel
+def hold(model: Model, mind: Mind, tracks: Tracks, ratio: float) -> Command:
+    """Keep the ball on the side that the nearest opponent is not facing."""
+    me = pose_of(tracks[mind.me])
+    me_next = drift(model, me, 1)
+    way = me.heading
+    opponent, square = nearest_opponent(mind, tracks, mind.ball.pos)
+    if square < 5.0**2:
+        away = direction_of(me.pos - tracks[opponent].pos)
+        way = away * whole_unit(-45.0 if seen_along(away, tracks[opponent].heading).imag > 0.0 else 45.0)
+    # The benchmark's players make this test with the body's direction taken for the field's, and play by it.
+    in_place = within(mind.ball.pos - me.pos - seen_along(me.heading, way) * ratio, 0.3)
+    if in_place and within(ball_after(model, mind, 1) - me_next, 0.85 * model.reach):
+        return turn_toward(model, me, complex(HALF_LENGTH, 0.0), 1)
+    rate = _kick_rate(model, mind, tracks)
+    return _kick(model, mind, tracks, rate, _push_to_place(model, mind, rate, me_next, way, ratio))
+
+
+@kernel
+def pass_speed(model: Model, distance: float) -> float:
+    """The speed that covers a distance in a whole number of cycles and arrives at 1.2."""
+    growth = 1.0 / model.params.ball_decay
+    half_cycle = 1.0 / (1.0 + math.sqrt(growth))
+    speed = _ARRIVAL_SPEED
+    for _ in range(_LONGEST_PASS):
+        if distance <= speed * half_cycle:
+            break
+        distance -= speed
+        speed *= growth
+    return speed
+
+
+@kernel
+def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex) -> Command:
+    """Pass to a point, or if the kick would be too weak, lay the ball ready for the next cycle."""
+    params, ball, me = model.params, mind.ball, pose_of(tracks[mind.me])
+    me_next = drift(model, me, 1)
+    aim, speed = direction_of(target - ball.pos), pass_speed(model, length(target - ball.pos))
+    if within(ball.pos + aim * speed - me_next, model.contact):
+        to_body = abs(seen_along(aim, me.pos - ball.pos).real)
+        speed = to_body - model.contact if speed < to_body else to_body + model.contact
+    rate = _kick_rate(model, mind, tracks)
+    push = _push_for(model, mind, rate, aim * speed)
+    if speed > params.ball_speed_max:
+        ready = not within(ball.vel + push, 0.85 * params.ball_accel_max)
+        if not ready and rate > 0.85 * params.kick_power_rate:
+            ready, push = True, _push_to_stop(model, mind, rate, me_next)
+    else:
+        pressed = nearest_opponent(mind, tracks, ball.pos)[1] < 2.0**2
+        ready = within(aim * speed - ball.vel, (1.3 if pressed else 1.05) * rate * params.maxpower)
+    if not ready:
+        push = _push_to_place(model, mind, rate, me_next, me.heading, 0.16)
+    return _kick(model, mind, tracks, rate, push)

@@ -1,0 +1,159 @@
+"""What one player believes and remembers.
+
+Beliefs are in the team's own coordinates, in which it attacks toward +x: the right team's are the field's,
+turned half round. A player's `Tracks` list its own team by number, itself included, and then the opponents.
+"""
+
+from keepaway.jit import kernel
+from keepaway.players.model import ByGridPoint, Model, Pose
+from keepaway.records import Record, Rows
+from keepaway.sim.chance import Stream
+from keepaway.sim.geometry import squared, within
+from keepaway.sim.state import NOBODY
+
+# Ages, in cycles since the last news.
+FORGOTTEN = 1_000
+NEVER = 1 << 40
+_BALL_MEMORY = 10
+_PLAYER_MEMORY = 12
+
+
+class Track(Record):
+    pos: complex
+    vel: complex
+    heading: complex
+    age: int
+    motion_age: int  # Cycles since its velocity and heading were seen.
+    identified: bool  # False where a player's number is a guess.
+
+
+class Report(Record):
+    """What a player calls out to its team. See `players.talk`."""
+
+    characters: int
+    ball_age: int  # NEVER if the ball is left out.
+    ball_pos: complex
+    ball_vel: complex
+    opponent: int
+    opponent_pos: complex
+    tells_own_pos: bool
+    own_pos: complex
+
+
+class Mind(Record):
+    side: int
+    me: int
+    team_size: int
+    ball: Track
+
+    face: float
+    neck: float
+    effort: float
+    position_variance: float
+    since_collision: int
+    kicks: int
+    ball_sighted_at: complex
+    since_ball_sighted: int
+
+    # The last cycle's commands, to predict from.
+    sent_kind: int
+    sent_first: float
+    sent_second: float
+    sent_neck: float
+    report: Report
+
+    # The race for the ball is run again only when there is news.
+    has_news: bool
+    fastest: int
+    meeting_point: complex
+    intercept_target: complex
+    since_intercept: int
+    search_turn: float
+    since_search: int
+    last_pass: int
+    since_pass: int
+
+    chance: Stream
+    congestion: ByGridPoint
+
+
+Tracks = Rows[Track]
+
+
+@kernel
+def forget_everything(mind: Mind, tracks: Tracks) -> None:
+    for index in range(len(tracks) + 1):
+        track = tracks[index] if index < len(tracks) else mind.ball
+        track.age = track.motion_age = NEVER
+        track.heading = 1.0 + 0.0j
+    mind.position_variance = 1e6
+    mind.since_collision = mind.since_ball_sighted = NEVER
+    mind.since_intercept = mind.since_search = mind.since_pass = NEVER
+
+
+@kernel
+def grow_older(mind: Mind) -> None:
+    mind.since_collision += 1
+    mind.since_ball_sighted += 1
+    mind.since_intercept += 1
+    mind.since_search += 1
+    mind.since_pass += 1
+
+
+@kernel
+def is_known(player: Track) -> bool:
+    return player.age <= _PLAYER_MEMORY
+
+
+@kernel
+def knows_ball(mind: Mind) -> bool:
+    return mind.ball.age <= _BALL_MEMORY
+
+
+@kernel
+def knows_everyone(tracks: Tracks) -> bool:
+    known = True
+    for track in tracks:
+        known &= is_known(track)
+    return known
+
+
+@kernel
+def has_ball(model: Model, mind: Mind, tracks: Tracks) -> bool:
+    return knows_ball(mind) and within(mind.ball.pos - tracks[mind.me].pos, model.reach)
+
+
+@kernel
+def pose_of(track: Track) -> Pose:
+    return Pose(track.pos, track.vel, track.heading)
+
+
+@kernel
+def ball_after(model: Model, mind: Mind, cycles: int) -> complex:
+    return mind.ball.pos + mind.ball.vel * float(model.roll[cycles])
+
+
+@kernel
+def nearest(tracks: Tracks, first: int, end: int, point: complex) -> tuple[int, float]:
+    """The known player of `first` to `end - 1` who is nearest a point, and the square of the distance."""
+    best, least = NOBODY, 1e30
+    for index in range(first, end):
+        square = squared(tracks[index].pos - point)
+        if is_known(tracks[index]) and square < least:
+            best, least = index, square
+    return best, least
+
+
+@kernel
+def nearest_opponent(mind: Mind, tracks: Tracks, point: complex) -> tuple[int, float]:
+    return nearest(tracks, mind.team_size, len(tracks), point)
+
+
+@kernel
+def rank_by_distance(tracks: Tracks, first: int, end: int, point: complex, index: int) -> int:
+    """How many of the players `first` to `end - 1` are nearer a point than one of them is."""
+    own, rank = squared(tracks[index].pos - point), 0
+    for other in range(first, end):
+        square = squared(tracks[other].pos - point)
+        rank += square < own or (square == own and other < index)
+    return rank

@@ -1,0 +1,87 @@
+"""What players know of the physics, and their noise-free predictions from it."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.jit import kernel
+from keepaway.records import Fixed, Record, zeros
+from keepaway.sim.ball_play import kickable_distance
+from keepaway.sim.commands import DASH, TURN, Command
+from keepaway.sim.geometry import length, shortened, unit
+from keepaway.sim.params import Params
+from keepaway.sim.running import turn_share
+
+HORIZON = 30  # Cycles that players look ahead.
+GRID_SIDE = 5
+GRID_POINTS = GRID_SIDE * GRID_SIDE
+GRID_LANES = 32  # The grid, padded to a whole number of vector registers.
+
+ByCycles = Annotated[NDArray[np.float64], Fixed(HORIZON + 2)]
+ByGridPoint = Annotated[NDArray[np.float32], Fixed(GRID_LANES, np.float32)]
+
+
+class Model(Record):
+    params: Params
+    reach: float  # The kickable distance.
+    contact: float  # The distance at which ball and player touch.
+    top_speed: float
+    # Distances covered in n cycles: by a ball or player let go at speed 1, and by dashing from rest.
+    roll: ByCycles
+    coast: ByCycles
+    sprint: ByCycles
+    # The places that a keeper may go to for a pass.
+    grid_x: ByGridPoint
+    grid_y: ByGridPoint
+
+
+class Pose(NamedTuple):
+    pos: complex
+    vel: complex
+    heading: complex
+
+
+def make_model(params: Params) -> Model:
+    model: Model = zeros(Model)
+    model.params = params
+    model.reach = kickable_distance(params, params)
+    model.contact = params.player_size + params.ball_size
+    ball_step, coast_step, speed = 1.0, 1.0, 0.0
+    for n in range(1, len(model.roll)):
+        speed = min(
+            speed * params.player_decay + params.maxpower * params.dash_power_rate, params.player_speed_max
+        )
+        model.roll[n] = model.roll[n - 1] + ball_step
+        model.coast[n] = model.coast[n - 1] + coast_step
+        model.sprint[n] = model.sprint[n - 1] + speed
+        ball_step *= params.ball_decay
+        coast_step *= params.player_decay
+    model.top_speed = speed
+    steps = np.linspace(-0.35, 0.35, GRID_SIDE)
+    model.grid_x[:GRID_POINTS] = np.repeat(steps, GRID_SIDE) * params.keepaway_length
+    model.grid_y[:GRID_POINTS] = np.tile(steps, GRID_SIDE) * params.keepaway_width
+    return model
+
+
+@kernel
+def drift(model: Model, pose: Pose, cycles: int) -> complex:
+    """Where a player who does nothing will be."""
+    return pose.pos + pose.vel * float(model.coast[cycles])
+
+
+@kernel
+def turn_effect(model: Model, vel: complex, moment: float) -> float:
+    return moment * turn_share(model.params.inertia_moment, length(vel))
+
+
+@kernel
+def after(model: Model, pose: Pose, effort: float, command: Command) -> Pose:
+    """A player's pose one cycle on. Like the benchmark's players, it counts on a negative dash to work."""
+    pos, vel, heading = pose
+    if command.kind == DASH:
+        push = heading * (command.first * model.params.dash_power_rate * effort)
+        vel = shortened(vel + push, model.params.player_speed_max)
+    elif command.kind == TURN:
+        heading *= unit(turn_effect(model, vel, command.first))
+    return Pose(pos + vel, vel * model.params.player_decay, heading)

@@ -1,0 +1,98 @@
+"""What team-mates tell each other, in ten characters a cycle: the ball, a near opponent, their own place."""
+
+import math
+
+from keepaway.jit import kernel
+from keepaway.players.kicking import ball_after_kick
+from keepaway.players.mind import NEVER, Mind, Report, Track, Tracks, is_known, knows_ball, pose_of
+from keepaway.players.model import Model, after
+from keepaway.sim.commands import KICK, Command
+from keepaway.sim.geometry import clamp, squared, within
+from keepaway.sim.state import NOBODY
+
+_ALPHABET = 73
+_LONGEST = 10
+_BALL_CHARACTERS, _OPPONENT_CHARACTERS, _OWN_CHARACTERS = 6, 4, 3
+
+
+@kernel
+def _as_character(value: float, limit: float) -> float:
+    """A number in ±limit after its trip through one character. It is rounded down, which biases it."""
+    step = 2.0 * limit / _ALPHABET
+    return clamp(math.floor((value + limit) * (1.0 / step)), 0.0, _ALPHABET - 1.0) * step - limit
+
+
+@kernel
+def _heard_position(pos: complex) -> complex:
+    return complex(_as_character(pos.real, 53.0), _as_character(pos.imag, 34.0))
+
+
+@kernel
+def compose_report(model: Model, mind: Mind, tracks: Tracks, command: Command) -> None:
+    """Fill `mind.report`. Its numbers lose their precision in `believe_report`, only if they are used."""
+    report, me = mind.report, tracks[mind.me]
+    report.own_pos = after(model, pose_of(me), mind.effort, command).pos
+    _report_ball(model, mind, tracks, command)
+    report.characters = 0 if report.ball_age == NEVER else _BALL_CHARACTERS
+
+    report.opponent, least = NOBODY, model.params.visible_distance**2
+    for index in range(mind.team_size, len(tracks)):
+        square = squared(tracks[index].pos - me.pos)
+        if tracks[index].age == 0 and square < least:
+            report.opponent, report.opponent_pos, least = index, tracks[index].pos, square
+    if report.opponent != NOBODY:
+        report.characters += _OPPONENT_CHARACTERS
+
+    report.tells_own_pos = is_known(me) and report.characters + _OWN_CHARACTERS <= _LONGEST
+    if report.tells_own_pos:
+        report.characters += _OWN_CHARACTERS
+
+
+@kernel
+def _report_ball(model: Model, mind: Mind, tracks: Tracks, command: Command) -> None:
+    report, ball = mind.report, mind.ball
+    offset = ball.pos - tracks[mind.me].pos
+    fresh = ball.age == 0 and within(offset, 20.0 if ball.motion_age == 0 else model.params.visible_distance)
+    report.ball_age, report.ball_pos, report.ball_vel = 1 if fresh else NEVER, ball.pos, ball.vel
+    if knows_ball(mind) and within(offset, model.reach):
+        kicks = command.kind == KICK
+        pos, vel = ball_after_kick(model, mind, tracks, command) if kicks else (ball.pos + ball.vel, ball.vel)
+        report.ball_vel = 0.0j
+        if kicks and not within(pos - report.own_pos, model.reach + 0.2):
+            report.ball_age, report.ball_pos, report.ball_vel = 0, pos, vel
+        elif not within(pos - report.own_pos, model.reach):
+            report.ball_age = 1
+
+
+@kernel
+def believe_report(model: Model, mind: Mind, tracks: Tracks, speaker: int, report: Report) -> None:
+    """Take from a team-mate's report whatever is fresher than one's own beliefs."""
+    if not is_known(tracks[mind.me]):
+        return
+    if report.ball_age < mind.ball.motion_age and report.ball_age != NEVER:
+        _hear_of_ball(model, mind, tracks[mind.me], report)
+    if report.opponent != NOBODY:
+        _hear_of_player(mind, tracks[report.opponent], report.opponent_pos, 2)
+    if report.tells_own_pos:
+        _hear_of_player(mind, tracks[speaker], report.own_pos, 1)
+
+
+@kernel
+def _hear_of_ball(model: Model, mind: Mind, me: Track, report: Report) -> None:
+    ball = mind.ball
+    pos = _heard_position(report.ball_pos)
+    vel = complex(_as_character(report.ball_vel.real, 2.7), _as_character(report.ball_vel.imag, 2.7))
+    if report.ball_age:
+        pos, vel = pos + vel, vel * model.params.ball_decay
+    age = report.ball_age + 1
+    fresher = not within(vel - ball.vel, 0.3) or (ball.motion_age > 3 and ball.age > age)
+    if not knows_ball(mind) or (fresher and not within(ball.pos - me.pos, 3.0)):
+        ball.pos, ball.vel, ball.age = pos, vel, age
+        mind.has_news = True
+
+
+@kernel
+def _hear_of_player(mind: Mind, track: Track, pos: complex, age: int) -> None:
+    if track.age > age or not track.identified:
+        track.pos, track.vel, track.age, track.identified = _heard_position(pos), 0.0j, age, True
+        mind.has_news = True

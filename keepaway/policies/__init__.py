@@ -1,0 +1,1 @@
+"""What chooses actions: the benchmark's scripted keepers and takers."""

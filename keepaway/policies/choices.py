@@ -1,0 +1,33 @@
+"""The choice of a keeper who has the ball: 0 to hold, or k to pass to the k-th nearest team-mate."""
+
+from keepaway.jit import kernel
+from keepaway.players.features import ANGLE_SCALE, Row
+from keepaway.sim.chance import Stream, pick
+
+HOLD_BALL = 0
+
+KEEPER_POLICIES = ("hand", "hold", "random", "agent")
+TAKER_POLICIES = ("hand",)
+HAND, HOLD, RANDOM, AGENT = range(len(KEEPER_POLICIES))
+
+
+@kernel
+def choose(policy: int, row: Row, keepers: int, metres: float, chance: Stream) -> int:
+    """A built-in policy's choice, from a row of features in which 1 stands for `metres`."""
+    if policy == HAND:
+        return _choose_by_hand(row, keepers, metres)
+    return pick(chance, keepers) if policy == RANDOM else HOLD_BALL
+
+
+@kernel
+def _choose_by_hand(row: Row, keepers: int, metres: float) -> int:
+    """Hold until a taker is within 5 m. Then pass to the most open team-mate, if that one is open enough."""
+    # Distances of exactly 5.0 are often seen. The margin keeps rounding from deciding them.
+    if row[keepers] * metres > 5.001:
+        return HOLD_BALL
+    choice, best, mates = HOLD_BALL, 90.0, keepers - 1
+    for mate in range(mates):
+        score = 4.0 * metres * row[len(row) - 2 * mates + mate] + ANGLE_SCALE * row[len(row) - mates + mate]
+        if score > best:
+            choice, best = mate + 1, score
+    return choice
