@@ -29,7 +29,7 @@ def sense(
             speaker = next_heard(model.params, world, players, player, TEAM_MATES)
             if speaker == NOBODY:
                 break
-            believe_report(model, mind, own_tracks, minds[speaker].me, minds[speaker].report)
+            believe_report(model, mind, own_tracks, minds[speaker].report)
 
 
 @kernel

@@ -36,8 +36,6 @@ class Report(Record):
     ball_vel: complex
     opponent: int
     opponent_pos: complex
-    tells_own_pos: bool
-    own_pos: complex
 
 
 class Mind(Record):

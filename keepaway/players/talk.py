@@ -1,17 +1,22 @@
-"""What team-mates tell each other, in ten characters a cycle: the ball, a near opponent, their own place."""
+"""What team-mates tell each other, in ten characters a cycle: the ball, and a near opponent.
+
+The benchmark's players also call out their own place. Their listeners never use it, which is why they lose
+track of team-mates behind them, but it takes up the one message that each can hear.
+"""
 
 import math
 
 from keepaway.jit import kernel
 from keepaway.players.kicking import ball_after_kick
 from keepaway.players.mind import NEVER, Mind, Report, Track, Tracks, is_known, knows_ball, pose_of
-from keepaway.players.model import Model, after
+from keepaway.players.model import Model, drift
 from keepaway.sim.commands import KICK, Command
 from keepaway.sim.geometry import clamp, squared, within
 from keepaway.sim.state import NOBODY
 
 _ALPHABET = 73
 _LONGEST = 10
+_HEARSAY_AGE = 2
 _BALL_CHARACTERS, _OPPONENT_CHARACTERS, _OWN_CHARACTERS = 6, 4, 3
 
 
@@ -31,7 +36,6 @@ def _heard_position(pos: complex) -> complex:
 def compose_report(model: Model, mind: Mind, tracks: Tracks, command: Command) -> None:
     """Fill `mind.report`. Its numbers lose their precision in `believe_report`, only if they are used."""
     report, me = mind.report, tracks[mind.me]
-    report.own_pos = after(model, pose_of(me), mind.effort, command).pos
     _report_ball(model, mind, tracks, command)
     report.characters = 0 if report.ball_age == NEVER else _BALL_CHARACTERS
 
@@ -43,8 +47,7 @@ def compose_report(model: Model, mind: Mind, tracks: Tracks, command: Command) -
     if report.opponent != NOBODY:
         report.characters += _OPPONENT_CHARACTERS
 
-    report.tells_own_pos = is_known(me) and report.characters + _OWN_CHARACTERS <= _LONGEST
-    if report.tells_own_pos:
+    if report.characters + _OWN_CHARACTERS <= _LONGEST:
         report.characters += _OWN_CHARACTERS
 
 
@@ -55,26 +58,24 @@ def _report_ball(model: Model, mind: Mind, tracks: Tracks, command: Command) -> 
     fresh = ball.age == 0 and within(offset, 20.0 if ball.motion_age == 0 else model.params.visible_distance)
     report.ball_age, report.ball_pos, report.ball_vel = 1 if fresh else NEVER, ball.pos, ball.vel
     if knows_ball(mind) and within(offset, model.reach):
-        kicks = command.kind == KICK
+        kicks, me_next = command.kind == KICK, drift(model, pose_of(tracks[mind.me]), 1)
         pos, vel = ball_after_kick(model, mind, tracks, command) if kicks else (ball.pos + ball.vel, ball.vel)
         report.ball_vel = 0.0j
-        if kicks and not within(pos - report.own_pos, model.reach + 0.2):
+        if kicks and not within(pos - me_next, model.reach + 0.2):
             report.ball_age, report.ball_pos, report.ball_vel = 0, pos, vel
-        elif not within(pos - report.own_pos, model.reach):
+        elif not within(pos - me_next, model.reach):
             report.ball_age = 1
 
 
 @kernel
-def believe_report(model: Model, mind: Mind, tracks: Tracks, speaker: int, report: Report) -> None:
+def believe_report(model: Model, mind: Mind, tracks: Tracks, report: Report) -> None:
     """Take from a team-mate's report whatever is fresher than one's own beliefs."""
     if not is_known(tracks[mind.me]):
         return
     if report.ball_age < mind.ball.motion_age and report.ball_age != NEVER:
         _hear_of_ball(model, mind, tracks[mind.me], report)
     if report.opponent != NOBODY:
-        _hear_of_player(mind, tracks[report.opponent], report.opponent_pos, 2)
-    if report.tells_own_pos:
-        _hear_of_player(mind, tracks[speaker], report.own_pos, 1)
+        _hear_of_opponent(mind, tracks[report.opponent], report.opponent_pos)
 
 
 @kernel
@@ -92,7 +93,7 @@ def _hear_of_ball(model: Model, mind: Mind, me: Track, report: Report) -> None:
 
 
 @kernel
-def _hear_of_player(mind: Mind, track: Track, pos: complex, age: int) -> None:
-    if track.age > age or not track.identified:
-        track.pos, track.vel, track.age, track.identified = _heard_position(pos), 0.0j, age, True
+def _hear_of_opponent(mind: Mind, track: Track, pos: complex) -> None:
+    if track.age > _HEARSAY_AGE or not track.identified:
+        track.pos, track.vel, track.age, track.identified = _heard_position(pos), 0.0j, _HEARSAY_AGE, True
         mind.has_news = True
