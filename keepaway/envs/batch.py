@@ -9,7 +9,7 @@ from keepaway.envs.options import VISIONS, Options
 from keepaway.players.features import feature_names
 from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
-from keepaway.players.seeing import LANDMARKS_USED
+from keepaway.players.seeing import MOST_LANDMARKS
 from keepaway.policies.choices import KEEPER_POLICIES
 from keepaway.records import zeros
 from keepaway.sim.params import Params, filled
@@ -48,7 +48,7 @@ class Batch:
         self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
         self.tracks = zeros(Track, size, count, count)
         self.features = np.zeros((size, keepers, len(feature_names(keepers, takers))), np.float32)
-        self._picture = zeros(Sighting, LANDMARKS_USED + count + MAX_LINES)
+        self._picture = zeros(Sighting, MOST_LANDMARKS + count + MAX_LINES)
 
     def start(self, seed: int, numbers: Sequence[int]) -> None:
         """Give each world a new episode."""

@@ -4,7 +4,7 @@ from keepaway.jit import kernel
 from keepaway.players.mind import Mind, Tracks, grow_older
 from keepaway.players.model import Model
 from keepaway.players.reckoning import reckon
-from keepaway.players.seeing import LANDMARKS_USED, believe_picture
+from keepaway.players.seeing import believe_picture, landmarks_wanted
 from keepaway.players.talk import believe_report
 from keepaway.records import Rows
 from keepaway.sim.body_sense import sense_body
@@ -47,9 +47,8 @@ def see_late(
 def _see(
     model: Model, world: World, players: Players, index: int, mind: Mind, tracks: Tracks, picture: Picture
 ) -> None:
-    believe_picture(
-        model, mind, tracks, picture, look(model.params, world, players, index, LANDMARKS_USED, picture)
-    )
+    count = look(model.params, world, players, index, landmarks_wanted(mind), picture)
+    believe_picture(model, mind, tracks, picture, count)
 
 
 @kernel

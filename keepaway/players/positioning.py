@@ -1,59 +1,49 @@
 """Skills off the ball: get open and mark."""
 
-import math
-
 import numpy as np
 
 from keepaway.jit import kernel
 from keepaway.players.mind import Mind, Tracks, is_known, pose_of
-from keepaway.players.model import GRID_LANES, GRID_POINTS, HORIZON, Model
+from keepaway.players.model import GRID_LANES, GRID_POINTS, Model
 from keepaway.players.moving import go_to, turn_toward
 from keepaway.players.racing import first_to_ball
 from keepaway.sim.commands import Command
-from keepaway.sim.geometry import direction_of, seen_along, squared, whole_unit, within
+from keepaway.sim.geometry import direction_of, length, seen_along, squared, whole_unit, within
 from keepaway.sim.state import NOBODY
 
-_BLOCKED = 1e9
+_BLOCKED = np.float32(1e9)
+_CONE_SLOPE = np.float32(0.3)
 
 
 @kernel
-def _count_in_lane(tracks: Tracks, first: int, end: int, start: complex, goal: complex) -> int:
-    """Count the known players of `first` to `end - 1` in the cone of a pass from `start` to `goal`."""
-    lane, count = goal - start, 0
-    for index in range(first, end):
-        offset = tracks[index].pos - start
-        along = seen_along(lane, offset)
-        count += (
-            is_known(tracks[index]) & (abs(along.imag) < 0.3 * along.real) & (squared(offset) < squared(lane))
-        )
-    return count
+def _blocks(lane: complex, offset: complex) -> bool:
+    """Whether a player is in the cone of a pass. Both vectors start at the passer."""
+    along = seen_along(lane, offset)
+    return (abs(along.imag) < _CONE_SLOPE * along.real) & (squared(offset) < squared(lane))
 
 
 @kernel
 def open_spot(model: Model, mind: Mind, tracks: Tracks, pass_from: complex) -> complex:
-    """The least crowded grid point that a pass can reach, or the centre if there is none."""
-    congestion = mind.congestion
+    """The least crowded grid point that a pass can reach, or the centre if there is none.
+
+    The loops over the grid are vectorised: no branches, and single precision, which is ample for a ranking.
+    """
+    congestion, start = mind.congestion, np.complex64(pass_from)
     for point in range(GRID_LANES):
-        congestion[point] = 0.0
+        congestion[point] = 0.0 if point < GRID_POINTS else _BLOCKED
     for index in range(len(tracks)):
         if index != mind.me and is_known(tracks[index]):
-            # Single precision is ample for a ranking, and takes half the vector instructions.
-            x, y = np.float32(tracks[index].pos.real), np.float32(tracks[index].pos.imag)
+            pos, opponent = np.complex64(tracks[index].pos), index >= mind.team_size
             for point in range(GRID_LANES):
-                dx, dy = model.grid_x[point] - x, model.grid_y[point] - y
-                congestion[point] += np.float32(1.0) / math.sqrt(dx * dx + dy * dy)
-    for _ in range(GRID_POINTS):
-        best, least = 0, congestion[0]
-        for point in range(1, GRID_POINTS):
-            if congestion[point] < least:
-                best, least = point, congestion[point]
-        spot = complex(model.grid_x[best], model.grid_y[best])
-        if least >= _BLOCKED:
-            break
-        if _count_in_lane(tracks, mind.team_size, len(tracks), pass_from, spot) == 0:
-            return spot
-        congestion[best] = _BLOCKED
-    return 0.0j
+                spot = complex(model.grid_x[point], model.grid_y[point])
+                blocked = opponent & _blocks(spot - start, pos - start)
+                congestion[point] += _BLOCKED if blocked else np.float32(1.0) / length(spot - pos)
+    least, best = _BLOCKED, GRID_LANES
+    for point in range(GRID_LANES):
+        least = congestion[point] if congestion[point] < least else least
+    for point in range(GRID_LANES):
+        best = min(best, point if congestion[point] == least else GRID_LANES)
+    return complex(model.grid_x[best], model.grid_y[best]) if least < _BLOCKED else 0.0j
 
 
 @kernel
@@ -67,11 +57,13 @@ def get_open(model: Model, mind: Mind, tracks: Tracks, pass_from: complex) -> Co
 @kernel
 def most_open_opponent(model: Model, mind: Mind, tracks: Tracks) -> int:
     """The opponent with the fewest of us in the way of a pass. The passer counts too, as wholly open."""
-    passer = first_to_ball(model, mind, tracks, mind.team_size, len(tracks), HORIZON)[0]
+    passer = first_to_ball(model, mind, tracks, mind.team_size, len(tracks))[0]
     pass_from = mind.ball.pos if passer == NOBODY else tracks[passer].pos
     best, fewest = NOBODY, len(tracks)
     for index in range(mind.team_size, len(tracks)):
-        count = _count_in_lane(tracks, 0, mind.team_size, pass_from, tracks[index].pos)
+        lane, count = tracks[index].pos - pass_from, 0
+        for mate in range(mind.team_size):
+            count += is_known(tracks[mate]) and _blocks(lane, tracks[mate].pos - pass_from)
         if is_known(tracks[index]) and count < fewest:
             best, fewest = index, count
     return best

@@ -9,7 +9,7 @@ import math
 from keepaway.jit import kernel
 from keepaway.players.mind import Mind, Tracks, ball_after, is_known, pose_of
 from keepaway.players.model import HORIZON, Model, Pose, drift
-from keepaway.sim.geometry import length, seen_along, squared, unit, within
+from keepaway.sim.geometry import length, seen_along, squared, whole_unit, within
 from keepaway.sim.running import turn_share
 from keepaway.sim.state import NOBODY
 
@@ -27,7 +27,7 @@ def must_turn(ahead: complex, slack: float) -> bool:
 def after_turn(model: Model, ahead: complex, speed: float) -> complex:
     """A point in the body's frame after the best turn toward it, mirrored to lie on the positive side."""
     widest = model.params.maxmoment * turn_share(model.params.inertia_moment, speed)
-    turned = seen_along(unit(min(widest, 180.0)), complex(ahead.real, abs(ahead.imag)))
+    turned = seen_along(whole_unit(min(widest, 180.0)), complex(ahead.real, abs(ahead.imag)))
     return turned if turned.imag > 0.0 else complex(length(ahead), 0.0)
 
 
@@ -63,33 +63,28 @@ def _cycles_to(model: Model, mind: Mind, tracks: Tracks, index: int, point: comp
 
 
 @kernel
-def _first_meeting(model: Model, mind: Mind, tracks: Tracks, index: int, latest: int) -> tuple[int, int]:
-    """The first cycle, up to `latest`, in which a player can be at the ball, and the cycles that it needs.
-
-    The cycle is one more than `latest` if there is none.
-    """
-    pos = tracks[index].pos
-    for cycle in range(latest + 1):
-        point = ball_after(model, mind, cycle)
-        if within(point - pos, (cycle + 1) * model.params.player_speed_max):
+def _quickest(
+    model: Model, mind: Mind, tracks: Tracks, first: int, end: int, point: complex, cycle: int
+) -> int:
+    """Which of the players `first` to `end - 1` can be at a point by a cycle with most to spare, or NOBODY."""
+    best, least = NOBODY, cycle
+    for index in range(first, end):
+        track = tracks[index]
+        if within(point - track.pos, (cycle + 1) * model.params.player_speed_max) and is_known(track):
             needed = _cycles_to(model, mind, tracks, index, point, cycle)
-            if needed <= cycle:
-                return cycle, needed
-    return latest + 1, latest + 1
+            if needed <= least:
+                best, least = index, needed
+    return best
 
 
 @kernel
-def first_to_ball(
-    model: Model, mind: Mind, tracks: Tracks, first: int, end: int, latest: int
-) -> tuple[int, int]:
-    """Which of the players `first` to `end - 1` meets the ball first, and when. NOBODY if none does by `latest`."""
-    winner, least_needed = NOBODY, latest + 1
-    for index in range(first, end):
-        if is_known(tracks[index]):
-            cycle, needed = _first_meeting(model, mind, tracks, index, latest)
-            if cycle < latest or (cycle == latest and needed <= least_needed):
-                winner, latest, least_needed = index, cycle, needed
-    return winner, latest
+def first_to_ball(model: Model, mind: Mind, tracks: Tracks, first: int, end: int) -> tuple[int, int]:
+    """Which of the players `first` to `end - 1` meets the ball first, and when. NOBODY if none does."""
+    for cycle in range(HORIZON + 1):
+        winner = _quickest(model, mind, tracks, first, end, ball_after(model, mind, cycle), cycle)
+        if winner != NOBODY:
+            return winner, cycle
+    return NOBODY, HORIZON
 
 
 @kernel
@@ -98,18 +93,23 @@ def run_race(model: Model, mind: Mind, tracks: Tracks) -> None:
     if not mind.has_news:
         return
     mind.has_news = False
-    mate, cycle = first_to_ball(model, mind, tracks, 0, mind.team_size, HORIZON)
-    opponent, opponent_cycle = first_to_ball(model, mind, tracks, mind.team_size, len(tracks), cycle - 1)
-    if mate == NOBODY or opponent != NOBODY:
-        # The ball will not roll past an opponent, so the race is to where that one gets it.
-        point, least = ball_after(model, mind, opponent_cycle), 1 << 30
-        for index in range(mind.team_size):
-            if is_known(tracks[index]):
-                needed = _cycles_to(model, mind, tracks, index, point, opponent_cycle)
-                if needed <= least:
-                    mate, least = index, needed
-        cycle = _first_meeting(model, mind, tracks, mate, HORIZON)[0]
-    mind.fastest, mind.meeting_point = mate, ball_after(model, mind, cycle)
+    for cycle in range(HORIZON + 1):
+        point = ball_after(model, mind, cycle)
+        mate = _quickest(model, mind, tracks, 0, mind.team_size, point, cycle)
+        if mate != NOBODY:
+            mind.fastest, mind.meeting_point = mate, point
+            return
+        if _quickest(model, mind, tracks, mind.team_size, len(tracks), point, cycle) != NOBODY:
+            break
+    # The ball will not roll past an opponent, so the race is to where that one gets it.
+    least = 1 << 30
+    for index in range(mind.team_size):
+        if is_known(tracks[index]):
+            needed = _cycles_to(model, mind, tracks, index, point, cycle)
+            if needed <= least:
+                mind.fastest, least = index, needed
+    cycle = first_to_ball(model, mind, tracks, mind.fastest, mind.fastest + 1)[1]
+    mind.meeting_point = ball_after(model, mind, cycle)
 
 
 @kernel

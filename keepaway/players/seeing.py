@@ -21,11 +21,17 @@ from keepaway.sim.geometry import (
 from keepaway.sim.state import LEFT, NOBODY
 from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Picture, Sighting
 
-LANDMARKS_USED = 2
+MOST_LANDMARKS = 3
 
 # Whatever should be this near the middle of the view, and is not in the picture, is not there.
 _SURE_ANGLE = 29.25
 _HALF_VIEW = 45.0
+
+
+@kernel
+def landmarks_wanted(mind: Mind) -> int:
+    """One near landmark keeps a player within a few centimetres. More are read when it is less sure."""
+    return 1 if mind.position_variance < 0.06**2 else MOST_LANDMARKS
 
 
 @kernel
@@ -43,7 +49,7 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
             ball = item
         elif sighting.kind == PLAYER and sighting.which:
             index = sighting.which - 1 + (0 if sighting.side == mind.side else mind.team_size)
-            _see_player(model, me, gaze, sighting, tracks[index])
+            _see_player(me, gaze, sighting, tracks[index])
             seen |= 1 << index
         elif sighting.kind == PLAYER:
             anonymous = True
@@ -102,11 +108,11 @@ def _velocity(me: Track, gaze: complex, sighting: Sighting) -> complex:
 
 
 @kernel
-def _see_player(model: Model, me: Track, gaze: complex, sighting: Sighting, track: Track) -> None:
+def _see_player(me: Track, gaze: complex, sighting: Sighting, track: Track) -> None:
     track.pos = me.pos + _offset(gaze, sighting)
     track.age, track.identified = 0, sighting.detailed
     if sighting.detailed:
-        track.vel = shortened(_velocity(me, gaze, sighting), model.params.player_speed_max)
+        track.vel = _velocity(me, gaze, sighting)
         track.heading = gaze * whole_unit(sighting.body)
         track.motion_age = 0
     else:
@@ -139,7 +145,7 @@ def _see_anonymous_players(
         if match == NOBODY or least >= (tracks[match].age * model.params.player_speed_max + 2.0) ** 2:
             match = vacant
         if match != NOBODY:
-            _see_player(model, me, gaze, sighting, tracks[match])
+            _see_player(me, gaze, sighting, tracks[match])
             seen |= 1 << match
     return seen
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, rarely
 
 RADIANS = math.pi / 180
 DEGREES = 180 / math.pi
@@ -105,7 +105,7 @@ def direction_of(vector: complex) -> complex:
 
 @kernel
 def shortened(vector: complex, limit: float) -> complex:
-    return vector * (limit / length(vector)) if squared(vector) > limit * limit else vector
+    return vector * (limit / length(vector)) if rarely(squared(vector) > limit * limit) else vector
 
 
 @kernel

@@ -1,11 +1,11 @@
 """What a player sees: the content of a `see` message, as a list of sightings."""
 
-import math
 from typing import NamedTuple
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, rarely
 from keepaway.records import Record, Rows
 from keepaway.sim.chance import happens, normal
+from keepaway.sim.distances import rounded_distance
 from keepaway.sim.field import (
     HALF_LENGTH,
     HALF_WIDTH,
@@ -14,7 +14,17 @@ from keepaway.sim.field import (
     landmark_near,
     landmark_position,
 )
-from keepaway.sim.geometry import DEGREES, angle_of, length, nearest_whole, quantise, seen_along, unit, wrap
+from keepaway.sim.geometry import (
+    DEGREES,
+    angle_of,
+    length,
+    nearest_whole,
+    quantise,
+    seen_along,
+    squared,
+    unit,
+    wrap,
+)
 from keepaway.sim.params import Params
 from keepaway.sim.state import Player, Players, World
 
@@ -46,6 +56,11 @@ class Sighting(Record):
 Picture = Rows[Sighting]
 
 
+class _Eye(NamedTuple):
+    gaze: complex  # The face's unit vector.
+    focus: complex  # From the player to its focus point.
+
+
 class _Optics(NamedTuple):
     """How one kind of object is seen."""
 
@@ -69,10 +84,9 @@ def look(
     """
     me = players[index]
     face = me.body + me.neck
-    focus = me.pos
-    if me.eyes.focus_dist > 0.0 and me.version >= 18:
-        focus += unit(face + me.eyes.focus_dir) * me.eyes.focus_dist
-    count = _see_landmarks(params, world, me, focus, landmarks_wanted, picture)
+    focused = me.eyes.focus_dist > 0.0 and me.version >= 18
+    eye = _Eye(unit(face), unit(face + me.eyes.focus_dir) * me.eyes.focus_dist if rarely(focused) else 0.0j)
+    count = _see_landmarks(params, world, me, eye, landmarks_wanted, picture)
 
     kind = me.type
     optics = _Optics(
@@ -83,7 +97,7 @@ def look(
         kind.ball_vel_far_length,
         kind.ball_vel_too_far_length,
     )
-    if _sight(params, world, me, focus, optics, world.ball.pos, world.ball.vel, picture[count]):
+    if _sight(params, world, me, eye, optics, world.ball.pos, world.ball.vel, picture[count]):
         picture[count].kind = BALL
         count += 1
 
@@ -97,16 +111,14 @@ def look(
     )
     for other_index in range(len(players)):
         other, sighting = players[other_index], picture[count]
-        if other_index != index and _sight(params, world, me, focus, optics, other.pos, other.vel, sighting):
+        if other_index != index and _sight(params, world, me, eye, optics, other.pos, other.vel, sighting):
             _describe_player(params, world, me, other, sighting)
             count += 1
-    return _see_lines(params, me, picture, count)
+    return _see_lines(params, me, eye.gaze, picture, count)
 
 
 @kernel
-def _see_landmarks(
-    params: Params, world: World, me: Player, focus: complex, wanted: int, picture: Picture
-) -> int:
+def _see_landmarks(params: Params, world: World, me: Player, eye: _Eye, wanted: int, picture: Picture) -> int:
     optics = _Optics(
         params.quantize_step_l,
         me.type.land_dist_noise_rate,
@@ -122,7 +134,7 @@ def _see_landmarks(
         which = rank if wanted == LANDMARK_COUNT else landmark_near(me.pos, rank)
         sighting = picture[count]
         if _sight(
-            params, world, me, focus, optics, landmark_position(which, params.goal_width), 0.0j, sighting
+            params, world, me, eye, optics, landmark_position(which, params.goal_width), 0.0j, sighting
         ):
             sighting.kind, sighting.which = LANDMARK, which
             count += 1
@@ -134,7 +146,7 @@ def _sight(
     params: Params,
     world: World,
     me: Player,
-    focus: complex,
+    eye: _Eye,
     optics: _Optics,
     pos: complex,
     vel: complex,
@@ -143,19 +155,20 @@ def _sight(
     """Measure an object, if it is in view or near enough to feel."""
     offset = pos - me.pos
     distance = length(offset)
-    direction = wrap(angle_of(offset) - me.body - me.neck)
+    direction = angle_of(seen_along(eye.gaze, offset))
     sighting.in_view = abs(direction) < 0.5 * me.eyes.angle and distance < optics.horizon
     if not sighting.in_view and distance > params.visible_distance:
         return False
-    from_focus = distance if focus == me.pos else length(pos - focus)
+    from_focus = length(offset - eye.focus) if rarely(squared(eye.focus) > 0.0) else distance
     if me.eyes.gaussian:
         deviation = distance * optics.noise_rate + from_focus * optics.focus_noise_rate
         reported = max(0.0, distance + normal(world.sensing, deviation))
     else:
-        error = _rounding_error(distance, optics.quantize_step)
-        if from_focus != distance:
-            error = 0.5 * (error + _rounding_error(from_focus, optics.quantize_step))
-        reported = quantise(max(0.0, distance + error), 0.1)
+        reported = rounded_distance(distance, optics.quantize_step)
+        if rarely(from_focus != distance):
+            focus_error = rounded_distance(from_focus, optics.quantize_step) - from_focus
+            reported = max(0.0, 0.5 * (distance + reported + focus_error))
+        reported = quantise(reported, 0.1)
     sighting.distance = reported
     sighting.direction = _in_whole_degrees(me, direction)
     sighting.detailed = sighting.in_view and not _is_lost(world, reported, optics.far, optics.too_far)
@@ -167,12 +180,6 @@ def _sight(
         else:
             sighting.dist_change = quantise(rates.real, 0.02) * reported
     return True
-
-
-@kernel
-def _rounding_error(distance: float, step: float) -> float:
-    """Distances are rounded on a logarithmic scale."""
-    return math.exp(quantise(math.log(distance + 1e-10), step)) - distance
 
 
 @kernel
@@ -212,17 +219,16 @@ def _describe_player(params: Params, world: World, me: Player, other: Player, si
 
 
 @kernel
-def _see_lines(params: Params, me: Player, picture: Picture, count: int) -> int:
+def _see_lines(params: Params, me: Player, gaze: complex, picture: Picture, count: int) -> int:
     """Add the lines that the ray straight ahead of the face crosses, whatever the view's width."""
     face = me.body + me.neck
-    ray = unit(face)
     on_pitch = abs(me.pos.real) < HALF_LENGTH and abs(me.pos.imag) < HALF_WIDTH
     limit = count + (1 if on_pitch else MAX_LINES)
     for which in range(len(LINE_NORMALS)):
         # Turn the pitch so that the line lies across +x.
         outward = (-1.0 + 0.0j, 1.0 + 0.0j, -1.0j, 1.0j)[which]
         depth, extent = (HALF_LENGTH, HALF_WIDTH) if which < 2 else (HALF_WIDTH, HALF_LENGTH)
-        start, toward = seen_along(outward, me.pos), seen_along(outward, ray)
+        start, toward = seen_along(outward, me.pos), seen_along(outward, gaze)
         gap = depth - start.real
         if count == limit or (toward.real <= 0.0 if gap >= 0.0 else toward.real >= 0.0):
             continue
@@ -231,7 +237,7 @@ def _see_lines(params: Params, me: Player, picture: Picture, count: int) -> int:
             to_normal = wrap(LINE_NORMALS[which] + (0.0 if gap >= 0.0 else 180.0) - face)
             sighting = picture[count]
             sighting.kind, sighting.which, sighting.in_view, sighting.detailed = LINE, which, True, False
-            sighting.distance = quantise(distance + _rounding_error(distance, params.quantize_step_l), 0.1)
+            sighting.distance = quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
             sighting.direction = _in_whole_degrees(
                 me, to_normal - 90.0 if to_normal > 0.0 else to_normal + 90.0
             )
