@@ -26,6 +26,8 @@ def number(name: str, value: object, low: float, high: float) -> float:
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or not low <= value <= high:  # type: ignore[operator]
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

@@ -21,6 +21,7 @@ _OPTIONS: dict[str, Any] = {
     # Lets `vector * number` skip the number's zero imaginary part. Neither flag changes a rounding.
     "fastmath": {"nnan", "nsz"},
 }
+_ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
 
@@ -43,7 +44,7 @@ _DIGEST_AT_IMPORT = _kernel_digest()
 
 def kernel(function: Function) -> Function:
     """Mark a function for compiled callers. It is compiled as part of the entries that reach it."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def entry(function: Function) -> Function:
@@ -51,7 +52,7 @@ def entry(function: Function) -> Function:
     # numba's cache watches only the function's own file, but names its files after the function.
     checked = "_checked" if numba.config.BOUNDSCHECK else ""  # type: ignore[attr-defined]
     function.__qualname__ += f"_{_DIGEST_AT_IMPORT}{checked}"
-    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(**_OPTIONS, **_ENTRY_OPTIONS)(function)
     # After an edit in mid-import, the loaded modules match neither the old digest nor the new.
     if compiled is not function and _kernel_digest() == _DIGEST_AT_IMPORT:
         with suppress(RuntimeError):  # No folder can be written.
@@ -70,7 +71,7 @@ def _type_rarely(context: Any) -> Any:
     return lambda condition: numba.boolean
 
 
-@lower_builtin(rarely, numba.boolean)
+@lower_builtin(rarely, numba.boolean)  # type: ignore[untyped-decorator]
 def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     bit = arguments[0].type
     expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))

@@ -68,7 +68,7 @@ class Batch:
         """Play on for a moment, or for some cycles in all. Tell whether every world is now over or asking."""
         return advance(
             self.setup,
-            self._policies,  # type: ignore[arg-type]
+            self._policies,
             self.episodes,
             self.worlds,
             self.players,

@@ -58,7 +58,7 @@ def advance(
     picture: Picture,
     cycles: int,
 ) -> bool:
-    """Play each world until it is OVER or ASKING, spending at most `cycles` in all. Tell whether all got there.
+    """Play each world until it is OVER or ASKING, for at most `cycles` in all. Tell whether all got there.
 
     Args:
         policies: one for each keeper.
@@ -125,7 +125,7 @@ def _begin(
     open_stream(episode.starts, episode.seed, episode.number, STARTS)
     start_episode(params, world, players, episode.starts)
     world.stuck_at = world.ball.pos
-    # The real server carries bodies and the phase of the eyes over. They are drawn, to keep episodes independent.
+    # The real server carries bodies and the eyes' phase over. Drawing them keeps episodes independent.
     for index in range(len(players)):
         set_body(players[index], spread(episode.starts, 180.0))
         eyes, cycles_ago = players[index].eyes, 1 + pick(episode.starts, 6)

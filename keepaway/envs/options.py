@@ -8,7 +8,7 @@ from typing import Any
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES
+from keepaway.policies.choices import AGENT, KEEPER_POLICIES, TAKER_POLICIES
 from keepaway.sim.params import PRESETS, Values, check_overrides, resolve
 from keepaway.sim.state import MAX_TEAM_SIZE
 
@@ -54,6 +54,11 @@ class Options:
     params: Values
     max_cycles: int
 
+    def describe(self) -> str:
+        changes = "".join(f", {name}={value}" for name, value in self.params.items())
+        length, width = self.region
+        return f"{self.task} on {length:g} x {width:g} m, vision {self.vision}, {self.preset}{changes}"
+
     def server_values(self) -> Values:
         """Every server parameter's value."""
         length, width = self.region
@@ -65,7 +70,8 @@ class Options:
         return resolve(BENCHMARK_PARAMS | _FIXED_PARAMS | PRESETS[self.preset] | chosen | self.params)
 
 
-def check_options(given: Mapping[str, Any]) -> Options:
+def check_options(given: Mapping[str, Any], agents: bool) -> Options:
+    """`agents` tells whether there is a caller who can play keepers."""
     for name in given:
         checks.choice("option", name, _DEFAULTS)
     raw = _DEFAULTS | dict(given)
@@ -80,14 +86,20 @@ def check_options(given: Mapping[str, Any]) -> Options:
         vision=checks.choice("vision", raw["vision"], VISIONS),
         actions=checks.choice("actions", raw["actions"], ["macro"]),
         observations=checks.choice("observations", raw["observations"], ["features"]),
-        keepers=_policies("keeper", raw["keepers"], keepers, KEEPER_POLICIES),
+        keepers=_policies(
+            "keeper", raw["keepers"], keepers, KEEPER_POLICIES if agents else KEEPER_POLICIES[:AGENT]
+        ),
         takers=_policies("taker", raw["takers"], takers, TAKER_POLICIES),
         preset=checks.choice("preset", raw["preset"], PRESETS),
         params=params,
-        max_cycles=checks.whole_number("max_cycles", raw["max_cycles"], 1, 10**9),
+        max_cycles=check_max_cycles(raw["max_cycles"]),
     )
     options.server_values()  # Parameters can also clash with each other.
     return options
+
+
+def check_max_cycles(cycles: object) -> int:
+    return checks.whole_number("max_cycles", cycles, 1, 10**9)
 
 
 def _team_sizes(task: object) -> tuple[int, int]:

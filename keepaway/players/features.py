@@ -31,6 +31,11 @@ def feature_names(keepers: int, takers: int) -> tuple[str, ...]:
     )
 
 
+def feature_scales(model: Model, names: tuple[str, ...]) -> Row:
+    """The metres or degrees that 1 stands for in each column."""
+    return np.array([ANGLE_SCALE if "angle" in name else distance_scale(model) for name in names], np.float32)
+
+
 @kernel
 def distance_scale(model: Model) -> float:
     """The metres that 1 stands for: more than the diagonal, since players may leave the region."""

@@ -101,7 +101,7 @@ def _receive(model: Model, mind: Mind, tracks: Tracks, me: Pose) -> Command:
 
 @kernel
 def _lunge(model: Model, mind: Mind, me: Pose) -> Command:
-    """One dash that brings the ball within reach, and if possible half a metre from me. NOTHING if none does."""
+    """One dash that brings the ball within reach, if possible to half a metre. NOTHING if none does."""
     ball_next = ball_after(model, mind, 1)
     comfortable = model.contact + model.params.kickable_margin / 6.0
     beside = seen_along(me.heading, ball_next - drift(model, me, 1)).imag

@@ -1,5 +1,7 @@
 """Skills off the ball: get open and mark."""
 
+from typing import Any
+
 import numpy as np
 
 from keepaway.jit import kernel
@@ -16,10 +18,15 @@ _CONE_SLOPE = np.float32(0.3)
 
 
 @kernel
+def _single(vector: complex) -> Any:
+    return np.complex64(vector)
+
+
+@kernel
 def _blocks(lane: complex, offset: complex) -> bool:
     """Whether a player is in the cone of a pass. Both vectors start at the passer."""
     along = seen_along(lane, offset)
-    return (abs(along.imag) < _CONE_SLOPE * along.real) & (squared(offset) < squared(lane))
+    return bool(abs(along.imag) < _CONE_SLOPE * along.real) & (squared(offset) < squared(lane))
 
 
 @kernel
@@ -28,22 +35,22 @@ def open_spot(model: Model, mind: Mind, tracks: Tracks, pass_from: complex) -> c
 
     The loops over the grid are vectorised: no branches, and single precision, which is ample for a ranking.
     """
-    congestion, start = mind.congestion, np.complex64(pass_from)
+    congestion, start = mind.congestion, _single(pass_from)
     for point in range(GRID_LANES):
         congestion[point] = 0.0 if point < GRID_POINTS else _BLOCKED
     for index in range(len(tracks)):
         if index != mind.me and is_known(tracks[index]):
-            pos, opponent = np.complex64(tracks[index].pos), index >= mind.team_size
+            pos, opponent = _single(tracks[index].pos), index >= mind.team_size
             for point in range(GRID_LANES):
                 spot = complex(model.grid_x[point], model.grid_y[point])
                 blocked = opponent & _blocks(spot - start, pos - start)
                 congestion[point] += _BLOCKED if blocked else np.float32(1.0) / length(spot - pos)
-    least, best = _BLOCKED, GRID_LANES
+    # Positive floats sort as their bits do. With the point's number in the last five, one minimum finds both.
+    least = np.int32(np.iinfo(np.int32).max)
     for point in range(GRID_LANES):
-        least = congestion[point] if congestion[point] < least else least
-    for point in range(GRID_LANES):
-        best = min(best, point if congestion[point] == least else GRID_LANES)
-    return complex(model.grid_x[best], model.grid_y[best]) if least < _BLOCKED else 0.0j
+        least = min(least, np.int32(np.float32(congestion[point]).view(np.int32) & -GRID_LANES | point))
+    best = least % GRID_LANES
+    return complex(model.grid_x[best], model.grid_y[best]) if congestion[best] < _BLOCKED else 0.0j
 
 
 @kernel

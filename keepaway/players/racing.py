@@ -66,7 +66,7 @@ def _cycles_to(model: Model, mind: Mind, tracks: Tracks, index: int, point: comp
 def _quickest(
     model: Model, mind: Mind, tracks: Tracks, first: int, end: int, point: complex, cycle: int
 ) -> int:
-    """Which of the players `first` to `end - 1` can be at a point by a cycle with most to spare, or NOBODY."""
+    """Which of the players `first` to `end - 1` is soonest at a point. NOBODY if none is by `cycle`."""
     best, least = NOBODY, cycle
     for index in range(first, end):
         track = tracks[index]

@@ -66,7 +66,7 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
 
 @kernel
 def _locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> complex:
-    """Take the face's direction from a line, and correct the position by landmarks. Give the face's unit vector."""
+    """Correct the face's direction by a line and the position by landmarks. Give the face's unit vector."""
     oriented, farthest, reckoned_face = is_known(me), -1.0, mind.face
     for item in range(max(0, count - 2), count):
         line = picture[item]

@@ -1,6 +1,8 @@
 """The choice of a keeper who has the ball: 0 to hold, or k to pass to the k-th nearest team-mate."""
 
-from keepaway.jit import kernel
+import hashlib
+
+from keepaway.jit import kernel, source_digest
 from keepaway.players.features import ANGLE_SCALE, Row
 from keepaway.sim.chance import Stream, pick
 
@@ -9,6 +11,11 @@ HOLD_BALL = 0
 KEEPER_POLICIES = ("hand", "hold", "random", "agent")
 TAKER_POLICIES = ("hand",)
 HAND, HOLD, RANDOM, AGENT = range(len(KEEPER_POLICIES))
+
+
+def policy_hash(name: str) -> str:
+    """Identify a built-in policy by its name and the code that plays it."""
+    return hashlib.sha256((name + source_digest("players/*.py", "policies/*.py")).encode()).hexdigest()[:16]
 
 
 @kernel

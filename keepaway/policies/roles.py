@@ -31,7 +31,7 @@ _CHASERS = 2
 
 @kernel
 def must_choose(model: Model, mind: Mind, tracks: Tracks) -> bool:
-    """Whether a keeper's policy is asked. It is not while a pass takes a second kick, or anyone is out of mind."""
+    """Whether a keeper's policy is asked: not for a pass's second kick, nor while anyone is out of mind."""
     return has_ball(model, mind, tracks) and mind.since_pass != 1 and knows_everyone(tracks)
 
 

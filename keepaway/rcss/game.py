@@ -16,9 +16,17 @@ from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT, Mover, Player, World,
 SIDES = {"l": LEFT, "r": RIGHT}
 FLAGS = {
     name: getattr(state, name.upper())
-    for name in (
-        "kick kick_fault catch catch_fault ball_collide player_collide tackle tackle_fault post_collide"
-    ).split()
+    for name in [
+        "kick",
+        "kick_fault",
+        "catch",
+        "catch_fault",
+        "ball_collide",
+        "player_collide",
+        "tackle",
+        "tackle_fault",
+        "post_collide",
+    ]
 }
 
 _NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]

@@ -95,7 +95,7 @@ class Match:
         trainer: Iterable[str] = (),
         outcomes: Mapping[str, Any] | None = None,
     ) -> None:
-        """Play one cycle: the trainer's commands, then `place`, then the players' commands in the order given.
+        """Play one cycle: the trainer's commands, then `place`, then the players' commands in their order.
 
         A malformed command of a player gets the server's answer, `(error illegal_command_form)`.
         `outcomes` settles players' tackles and catches: true, false, or the `flags` recorded after the step.
@@ -268,7 +268,7 @@ class Match:
 
 
 def _texts(what: str, given: object) -> list[str]:
-    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    texts: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"{what} must be text such as '(dash 100)', not {given!r}")
     return texts

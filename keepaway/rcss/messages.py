@@ -22,11 +22,11 @@ _COUNTS_SINCE |= {"change_view": 7, "change_focus": 18}
 
 def see(time: int, viewer: Player, sightings: Iterable[Sighting]) -> str:
     version, low_quality = int(viewer.version), bool(viewer.eyes.low_quality)
-    objects = "".join(
-        f" (({_name(sighting, version)}) {int(sighting.direction) if low_quality else _measures(sighting, version)})"
-        for sighting in sightings
-    )
-    return f"(see {time}{objects})"
+    text = f"(see {time}"
+    for sighting in sightings:
+        measures = str(int(sighting.direction)) if low_quality else _measures(sighting, version)
+        text += f" (({_name(sighting, version)}) {measures})"
+    return text + ")"
 
 
 def _name(sighting: Sighting, version: int) -> str:

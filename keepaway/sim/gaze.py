@@ -56,7 +56,7 @@ def point_to(params: Params, player: Player, on: bool, distance: float, directio
 
 @kernel
 def opportunities_until_commands(params: Params, step: int) -> int:
-    """Count free-running eyes' opportunities, four per `send_step`, up to when this step's commands are due."""
+    """Count free-running eyes' opportunities, four per `send_step`, until this step's commands are due."""
     due = min(params.synch_offset + _TIMER_TICK - 1, params.simulator_step - 1) // _TIMER_TICK * _TIMER_TICK
     return 4 * (step * params.simulator_step + due) // params.send_step
 

@@ -13,8 +13,9 @@ from keepaway.jit import kernel, rarely
 RADIANS = math.pi / 180
 DEGREES = 180 / math.pi
 
-_WHOLE_DEGREES = np.array([complex(math.cos(k * RADIANS), math.sin(k * RADIANS)) for k in range(360)])
-_WHOLE_DEGREES[::90] = 1, 1j, -1, -1j
+_ONE_TURN = np.array([complex(math.cos(k * RADIANS), math.sin(k * RADIANS)) for k in range(360)])
+_ONE_TURN[::90] = 1, 1j, -1, -1j
+_WHOLE_DEGREES = _ONE_TURN[np.r_[0:512, -512:0] % 360]  # Indexed by an angle's low ten bits.
 
 _SLOPES = 128
 _ARCTAN_SERIES = DEGREES * np.array(
@@ -50,13 +51,15 @@ def wrap(angle: float) -> float:
 
 @kernel
 def whole_unit(angle: float) -> complex:
-    """The unit vector at a whole number of degrees."""
-    return complex(_WHOLE_DEGREES[np.uint32(int(angle) + 360_000) % np.uint32(360)])
+    """The unit vector at a whole number of degrees, from -511 to 511."""
+    return complex(_WHOLE_DEGREES[int(angle) & 1023])
 
 
 @kernel
 def unit(angle: float) -> complex:
     """The unit vector at an angle, to double precision."""
+    if rarely(abs(angle) > 510.0):
+        angle = wrap(angle)
     whole = nearest_whole(angle)
     rest = (angle - whole) * RADIANS
     square = rest * rest

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.records import Record, dtype_of, zeros
+from keepaway.records import DTYPES, Record, zeros
 
 Value = float | int | bool | str
 Values = dict[str, Any]
@@ -203,6 +203,6 @@ def resolve(overrides: object) -> Values:
 def filled(layout: type[Record], values: Values) -> Any:
     """Make a record from the values named like its fields."""
     record = zeros(layout)
-    for name in dtype_of(layout).names or ():
+    for name in DTYPES[layout].names or ():
         record[name] = values[name]
     return record

@@ -1,0 +1,1 @@
+"""Whole activities: run, compare and the demonstration."""

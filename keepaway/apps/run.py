@@ -1,0 +1,180 @@
+"""Play episodes headless, on as many threads as wanted."""
+
+import json
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway import __version__, checks
+from keepaway.apps.estimates import estimate
+from keepaway.checks import InputError
+from keepaway.envs.batch import Batch
+from keepaway.envs.options import Options, check_options
+from keepaway.policies.choices import policy_hash
+from keepaway.sim.keepaway_referee import ENDING_NAMES
+
+Progress = Callable[[int, int], None]
+
+DEFAULT_EPISODES = 1_000
+MAX_EPISODES = 100_000_000
+MAX_THREADS = 1_024
+MAX_BATCH_SIZE = 16_384
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The outcome of `run`. `result[name]` reads the fields of `report()`."""
+
+    options: Options
+    seed: int
+    threads: int
+    seconds: float  # Of play, without start-up.
+    lengths: NDArray[np.int32]  # In cycles, by episode number.
+    _endings: NDArray[np.int8]
+
+    @property
+    def episodes(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def cycles(self) -> int:
+        return int(self.lengths.sum(dtype=np.int64))
+
+    @property
+    def mean_length(self) -> float:
+        """Episodes that were cut off count as `max_cycles` long."""
+        return self.cycles / self.episodes
+
+    @property
+    def ci95(self) -> float | None:
+        """Half the width of the mean's 95% interval. None after a single episode."""
+        return estimate(self.lengths).ci95
+
+    @property
+    def ends(self) -> dict[str, int]:
+        """How many episodes ended `out`, `taken` and `cut_off`."""
+        return {name: int(np.count_nonzero(self._endings == code)) for code, name in ENDING_NAMES.items()}
+
+    def report(self) -> dict[str, Any]:
+        """The figures, and all that is needed to repeat them, as JSON's types."""
+        options = self.options
+        return {
+            **{name: getattr(self, name) for name in ("episodes", "mean_length", "ci95", "ends", "cycles")},
+            "seconds": self.seconds,
+            "cycles_per_second": self.cycles / self.seconds,
+            "threads": self.threads,
+            "version": __version__,
+            "seed": self.seed,
+            "options": {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(options).items()},
+            "policy_hashes": {
+                name: policy_hash(name) for name in dict.fromkeys(options.keepers + options.takers)
+            },
+        }
+
+    def __getitem__(self, name: str) -> Any:
+        return self.report()[name]
+
+    def __repr__(self) -> str:
+        ci95 = self.ci95
+        interval = "" if ci95 is None else f" ± {ci95:.1f}"
+        return (
+            f"<Result: {self.mean_length:.1f}{interval} cycles over {self.episodes:,} episodes, {self.ends}>"
+        )
+
+
+def run(
+    *,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 0,
+    threads: int | None = None,
+    batch_size: int = 64,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Result:
+    """Play episodes 0 to `episodes - 1` of a seed, and measure their lengths.
+
+    Args:
+        threads: all cores if left out.
+        batch_size: the episodes that a thread takes at a time. Like `threads`, it never changes the result.
+        progress: called with the episodes done and their total: once as play begins, then ten times a second.
+        options: those of the environments (docs/options.md), except that `keepers` defaults to "hand".
+    """
+    checked = check_headless(options)
+    episodes, seed = checks.whole_number("episodes", episodes, 1, MAX_EPISODES), checks.seed(seed)
+    cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
+    threads = checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
+    batch_size = checks.whole_number("batch_size", batch_size, 1, MAX_BATCH_SIZE)
+    Batch(checked, 0).advance()  # Compile or load ahead of the clock.
+    job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)))
+    began = time.perf_counter()
+    job.play(min(threads, episodes), progress or (lambda done, total: None))
+    return Result(checked, seed, threads, time.perf_counter() - began, job.lengths, job.endings)
+
+
+def check_headless(options: dict[str, Any]) -> Options:
+    """Check the options of a game that no caller plays in."""
+    return check_options({"keepers": "hand"} | options, agents=False)
+
+
+def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
+    """Read the arguments of `run` from the JSON of an earlier result, and make changes to them."""
+    try:
+        report = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}") from None
+    match report:
+        case {"options": dict(options), "seed": seed, "episodes": episodes}:
+            check_headless(options)
+            params = (options.get("params") or {}) | changes.get("params", {})
+            return {**options, "seed": seed, "episodes": episodes, **changes, "params": params}
+    raise InputError(
+        f"{path} is not the output of `keepaway run --json`: it needs options, seed and episodes"
+    )
+
+
+class _Job:
+    """Episodes that threads take on a batch at a time."""
+
+    def __init__(self, options: Options, seed: int, episodes: int, batch_size: int) -> None:
+        self.lengths, self.endings = np.zeros(episodes, np.int32), np.zeros(episodes, np.int8)
+        self._options, self._seed, self._batch_size = options, seed, batch_size
+        self._firsts = iter(range(0, episodes, batch_size))
+        self._stop = Event()
+
+    def play(self, threads: int, progress: Progress) -> None:
+        total, done = len(self.lengths), [0] * threads
+        progress(0, total)
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                working = {pool.submit(self._work, done, thread) for thread in range(threads)}
+                while working:
+                    finished, working = wait(working, timeout=0.1, return_when=FIRST_EXCEPTION)
+                    for future in finished:
+                        future.result()
+                    progress(sum(done), total)
+            finally:
+                self._stop.set()
+
+    def _work(self, done: list[int], thread: int) -> None:
+        batch = None
+        for first in self._firsts:
+            numbers = range(first, min(first + self._batch_size, len(self.lengths)))
+            if batch is None or len(batch.worlds) != len(numbers):
+                batch = Batch(self._options, len(numbers))
+            batch.start(self._seed, numbers)
+            over = False
+            while not over:
+                if self._stop.is_set():
+                    return
+                over = batch.advance()
+            self.lengths[first : numbers.stop] = batch.worlds["time"]
+            self.endings[first : numbers.stop] = batch.worlds["ending"]
+            done[thread] += len(numbers)

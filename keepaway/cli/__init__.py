@@ -1,0 +1,1 @@
+"""Arguments in, tables out. Whatever a command does, a function in `keepaway.apps` does."""

@@ -1,0 +1,94 @@
+"""The flags that commands share, and how their text becomes Python values."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from keepaway.checks import InputError
+
+_GAME = "The game"
+
+
+def _flag(text: str, default: str, metavar: str = "N", panel: str | None = None) -> Any:
+    """Flags default to None, which leaves the real default to the Python function."""
+    return Option(
+        help=f"{text} Default: {default}.", show_default=False, metavar=metavar, rich_help_panel=panel
+    )
+
+
+def _game_flag(text: str, default: str, metavar: str) -> Any:
+    return _flag(text, default, metavar, _GAME)
+
+
+Task = Annotated[str | None, _game_flag("Keepers v takers, up to 11 a side.", "3v2", "KvT")]
+Region = Annotated[str | None, _game_flag("Metres: one number, or length x width.", "20 in 3v2", "L[xW]")]
+Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
+Keepers = Annotated[str | None, _game_flag("hand, hold or random; or one each: a,b,c.", "hand", "POLICY")]
+Takers = Annotated[str | None, _game_flag("The takers' policy.", "hand", "POLICY")]
+Preset = Annotated[str | None, _game_flag("v19, or v15 with the backward dash.", "v19", "NAME")]
+MaxCycles = Annotated[int | None, _game_flag("Cut episodes off after this many cycles.", "10000", "N")]
+Params = Annotated[
+    list[str] | None,
+    Option(
+        "--params",
+        "--param",
+        help="Server parameters, such as ball_decay=0.9. Repeat the flag, or use commas.",
+        metavar="NAME=VALUE",
+        rich_help_panel=_GAME,
+    ),
+]
+Episodes = Annotated[int | None, _flag("Episodes to play.", "1000")]
+Seed = Annotated[int | None, _flag("Settles all chance.", "0")]
+Threads = Annotated[int | None, _flag("The result is the same for any number.", "all cores")]
+BatchSize = Annotated[int | None, _flag("Episodes that a thread takes at a time.", "64")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+
+def policies(text: str) -> str | list[str]:
+    names = [name.strip() for name in text.split(",")]
+    return names if len(names) > 1 else names[0]
+
+
+def _value(text: str) -> Any:
+    """Whatever is not a number or a switch stays text, for the checks to name."""
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return {"true": True, "on": True, "false": False, "off": False}.get(text.strip().lower(), text.strip())
+
+
+def _region(text: str) -> Any:
+    sides = [_value(side) for side in re.split("[xX,]", text)]
+    return sides if len(sides) > 1 else sides[0]
+
+
+def _params(texts: list[str]) -> dict[str, Any]:
+    values = {}
+    for setting in ",".join(texts).split(","):
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--params takes NAME=VALUE, such as ball_decay=0.9, not {setting!r}")
+        values[name.strip()] = _value(value)
+    return values
+
+
+_READERS: dict[str, Any] = {"keepers": policies, "takers": policies, "region": _region, "params": _params}
+
+
+def given(**flags: Any) -> dict[str, Any]:
+    """The flags that were set, as the arguments of a Python call."""
+    return {
+        name: _READERS[name](value) if name in _READERS else value
+        for name, value in flags.items()
+        if value is not None
+    }
+
+
+def check_writable(path: Path) -> None:
+    """Fail ahead of a long run, not after it."""
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise InputError(f"cannot write {path}: {cause}")

@@ -1,0 +1,149 @@
+"""The commands."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keepaway import __version__
+from keepaway.apps.compare import check_plot_format, compare
+from keepaway.apps.demo import EPISODES, REAL_LENGTHS, demo
+from keepaway.apps.run import check_headless, load_config, run
+from keepaway.checks import InputError
+from keepaway.cli import arguments as flags
+from keepaway.cli import output
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _keepaway(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Keepaway with rcssserver's physics and senses. Start with `keepaway demo`."""
+    if version or not context.invoked_subcommand:
+        print(f"keepaway {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+@app.command("demo")
+def _demo(
+    episodes: Annotated[int, typer.Option(help="Episodes for each policy.", metavar="N")] = EPISODES,
+    seed: flags.Seed = None,
+    threads: flags.Threads = None,
+    json: flags.Json = False,
+) -> None:
+    """Play the standard benchmark, and set its figures beside the real server's."""
+    with output.progress_bar() as progress:
+        comparison = demo(episodes, progress=progress, **flags.given(seed=seed, threads=threads))
+    if json:
+        output.print_json(comparison.report())
+    else:
+        output.print_beside_real(comparison, REAL_LENGTHS)
+        print("Next, try: keepaway run --task 4v3 --keepers random")
+
+
+@app.command("run")
+def _run(
+    keepers: flags.Keepers = None,
+    takers: flags.Takers = None,
+    task: flags.Task = None,
+    region: flags.Region = None,
+    vision: flags.Vision = None,
+    preset: flags.Preset = None,
+    params: flags.Params = None,
+    max_cycles: flags.MaxCycles = None,
+    episodes: flags.Episodes = None,
+    seed: flags.Seed = None,
+    threads: flags.Threads = None,
+    batch_size: flags.BatchSize = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(help="Repeat the run that printed this JSON. Flags override it.", metavar="FILE"),
+    ] = None,
+    json: flags.Json = False,
+) -> None:
+    """Play episodes headless, and report their mean length."""
+    arguments = flags.given(
+        keepers=keepers, takers=takers, task=task, region=region, vision=vision, preset=preset
+    )
+    arguments |= flags.given(params=params, max_cycles=max_cycles, episodes=episodes, seed=seed)
+    arguments |= flags.given(threads=threads, batch_size=batch_size)
+    with output.progress_bar() as progress:
+        result = run(progress=progress, **(load_config(config, arguments) if config else arguments))
+    if json:
+        output.print_json(result.report())
+    else:
+        output.print_result(result)
+
+
+@app.command("compare")
+def _compare(
+    policies: Annotated[
+        list[str], typer.Argument(help="Keeper policies. The first is the baseline.", metavar="POLICY...")
+    ],
+    takers: flags.Takers = None,
+    task: flags.Task = None,
+    region: flags.Region = None,
+    vision: flags.Vision = None,
+    preset: flags.Preset = None,
+    params: flags.Params = None,
+    max_cycles: flags.MaxCycles = None,
+    episodes: flags.Episodes = None,
+    seed: flags.Seed = None,
+    threads: flags.Threads = None,
+    batch_size: flags.BatchSize = None,
+    plot: Annotated[Path | None, typer.Option(help="Draw a .png, .pdf or .svg.", metavar="FILE")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write every episode's length.", metavar="FILE")] = None,
+    json: flags.Json = False,
+) -> None:
+    """Play keeper policies on the same starts, and report their paired differences."""
+    arguments = flags.given(
+        takers=takers, task=task, region=region, vision=vision, preset=preset, params=params
+    )
+    arguments |= flags.given(max_cycles=max_cycles, episodes=episodes, seed=seed)
+    arguments |= flags.given(threads=threads, batch_size=batch_size)
+    for path in filter(None, (plot, csv)):
+        flags.check_writable(path)
+    if plot:
+        check_plot_format(plot)
+    with output.progress_bar() as progress:
+        comparison = compare(*map(flags.policies, policies), progress=progress, **arguments)
+    if json:
+        output.print_json(comparison.report())
+    else:
+        output.print_differences(comparison)
+    if csv:
+        comparison.save_csv(csv)
+    if plot:
+        comparison.save_plot(plot)
+
+
+@app.command("params")
+def _params(preset: flags.Preset = None) -> None:
+    """List the server's parameters, with their values in the standard benchmark."""
+    for name, value in check_headless(flags.given(preset=preset)).server_values().items():
+        print(f"{name}={value}")
+
+
+def dispatch(arguments: list[str]) -> int:
+    """Carry out a command line, and give its exit status. Every mistake of the user's gets one line."""
+    try:
+        return int(app(arguments, prog_name="keepaway", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        message = f"{error.format_message()} See `{_help_for(error)}`."
+    except (InputError, OSError) as error:
+        message = str(error)
+    print("error:", *message.splitlines(), file=sys.stderr)
+    return 2
+
+
+def _help_for(error: typer.TyperException) -> str:
+    context = getattr(error, "ctx", None)
+    return f"{context.command_path if context else 'keepaway'} --help"

@@ -1,0 +1,112 @@
+"""Results as a person reads them. They go to stdout, and the progress bar to stderr."""
+
+import json
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import progress
+from rich.console import Console
+from rich.table import Table
+
+from keepaway.apps.compare import Comparison
+from keepaway.apps.estimates import Estimate
+from keepaway.apps.run import Progress, Result
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that appears when play begins, on terminals only."""
+    console = Console(stderr=True)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "episodes", progress.TimeRemainingColumn()
+    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+    def show(done: int, total: int) -> None:
+        if not bar.tasks:
+            # From here on Ctrl-C has to unwind, to give the terminal its cursor back.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            bar.add_task("", total=total)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done)
+
+    try:
+        yield show
+    finally:
+        bar.stop()
+
+
+def print_json(report: Mapping[str, Any]) -> None:
+    print(json.dumps(report, indent=2))
+
+
+def _with_interval(value: Estimate, sign: str = "") -> str:
+    return f"{value.mean:{sign}.1f}" + ("" if value.ci95 is None else f" ± {value.ci95:.1f}")
+
+
+def _length(result: Result) -> str:
+    return _with_interval(Estimate(result.mean_length, result.ci95))
+
+
+def _team(policies: Sequence[str]) -> str:
+    return policies[0] if len(set(policies)) == 1 else ",".join(policies)
+
+
+def _speed(results: Sequence[Result]) -> str:
+    cycles, seconds, threads = (
+        sum(r.cycles for r in results),
+        sum(r.seconds for r in results),
+        results[0].threads,
+    )
+    return (
+        f"{cycles / seconds:,.0f} cycles a second on {threads} thread{'s' * (threads > 1)} "
+        f"({cycles:,} cycles in {seconds:.2f} s)"
+    )
+
+
+def _note_cut_offs(results: Sequence[Result]) -> None:
+    if count := sum(result.ends["cut_off"] for result in results):
+        limit = results[0].options.max_cycles
+        print(f"{count:,} cut off at {limit:,} cycles and counted as that long, so the true mean is higher.")
+
+
+def print_result(result: Result) -> None:
+    options = result.options
+    ends = [f"{name.replace('_', ' ')} {n:,} ({n / result.episodes:.1%})" for name, n in result.ends.items()]
+    interval = "" if result.ci95 is None else ", with its 95% interval"
+    lines = {
+        "Game": f"{options.describe()}, {_team(options.keepers)} against {_team(options.takers)}",
+        "Episodes": f"{result.episodes:,} with seed {result.seed}",
+        "Mean length": f"{_length(result)} cycles{interval}",
+        "Endings": ", ".join(ends),
+        "Speed": _speed([result]),
+    }
+    for label, text in lines.items():
+        print(f"{label:<13}{text}")
+    _note_cut_offs([result])
+
+
+def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]) -> None:
+    """A row for each policy, with one column of the caller's."""
+    first = comparison.results[0]
+    print(f"{first.options.describe()}, against {_team(first.options.takers)} takers")
+    print(f"{first.episodes:,} episodes each with seed {first.seed}; lengths in cycles, with 95% intervals\n")
+    table = Table("Keepers", box=None, pad_edge=False)
+    for title in ("Mean length", heading, "Out", "Taken", "Cut off"):
+        table.add_column(title, justify="right")
+    for name, result, cell in zip(comparison.names, comparison.results, column, strict=True):
+        out, taken, cut_off = result.ends.values()
+        shares = (f"{count / result.episodes:.1%}" for count in (out, taken))
+        table.add_row(name, _length(result), cell, *shares, f"{cut_off:,}")
+    Console(highlight=False, markup=False, width=200).print(table)
+    print(f"\n{_speed(comparison.results)}")
+    _note_cut_offs(comparison.results)
+
+
+def print_differences(comparison: Comparison) -> None:
+    gaps = [_with_interval(gap, "+") for gap in comparison.differences[1:]]
+    print_comparison(comparison, "Paired difference", ["", *gaps])
+
+
+def print_beside_real(comparison: Comparison, real: Mapping[str, Estimate]) -> None:
+    print_comparison(comparison, "Real server", [_with_interval(real[name]) for name in comparison.names])
