@@ -4,7 +4,7 @@ import math
 
 from keepaway.jit import kernel
 from keepaway.players.mind import Mind, Tracks, ball_after, nearest_opponent, pose_of
-from keepaway.players.model import HORIZON, Model, Pose, after, drift
+from keepaway.players.model import HORIZON, Model, Pose, after, after_moving, drift
 from keepaway.players.moving import dash_toward, turn_toward
 from keepaway.players.racing import BACKING_DISTANCE, after_turn, must_turn, squared_miss
 from keepaway.sim.commands import NOTHING, Command
@@ -44,6 +44,12 @@ def _choose_cycle(model: Model, mind: Mind, me: Pose) -> int:
         shift = squared(ball_after(model, mind, cycle) - mind.intercept_target)
         if shift < least and _squared_miss(model, mind, me, cycle) < (0.7 * model.reach) ** 2:
             chosen, least = cycle, shift
+    # A kept target that I would only just reach gives way to the next, if I get closer to that.
+    while least < 1.0 and chosen < HORIZON:
+        miss = _squared_miss(model, mind, me, chosen)
+        if miss <= (0.5 * model.reach) ** 2 or _squared_miss(model, mind, me, chosen + 1) >= miss:
+            break
+        chosen += 1
     return chosen
 
 
@@ -91,10 +97,10 @@ def _receive(model: Model, mind: Mind, tracks: Tracks, me: Pose) -> Command:
         if within(ball_next - once.pos, model.contact):
             return turn_toward(model, me, me.pos + 1.0, 1)
         block = dash_toward(model, me, mind.effort, ball_next, 1)
-        if within(ball_next - after(model, me, mind.effort, block).pos, model.contact):
+        if within(ball_next - after_moving(model, me, mind.effort, block).pos, model.contact):
             return block
         brake = dash_toward(model, me, mind.effort, me.pos, 1)
-        if within(ball_later - after(model, me, mind.effort, brake).pos, near):
+        if within(ball_later - after_moving(model, me, mind.effort, brake).pos, near):
             return brake
     return square_up if gets_it_once or gets_it_twice else lunge
 
@@ -108,6 +114,6 @@ def _lunge(model: Model, mind: Mind, me: Pose) -> Command:
     past_ball = math.copysign(math.sqrt(max(0.0, comfortable**2 - beside**2)), me.heading.real)
     for target in (ball_next + me.heading * past_ball, ball_next):
         dash = dash_toward(model, me, mind.effort, target, 1)
-        if within(ball_next - after(model, me, mind.effort, dash).pos, 0.95 * model.reach):
+        if within(ball_next - after_moving(model, me, mind.effort, dash).pos, 0.95 * model.reach):
             return dash
     return Command(NOTHING, 0.0, 0.0)

@@ -76,12 +76,21 @@ def turn_effect(model: Model, vel: complex, moment: float) -> float:
 
 
 @kernel
+def after_moving(model: Model, pose: Pose, effort: float, command: Command) -> Pose:
+    """A player's pose one cycle on, but for any turn. The benchmark's players count on a negative dash to work."""
+    power = command.first if command.kind == DASH else 0.0
+    vel = pose.vel + pose.heading * (power * model.params.dash_power_rate * effort)
+    vel = shortened(vel, model.params.player_speed_max)
+    return Pose(pose.pos + vel, vel * model.params.player_decay, pose.heading)
+
+
+@kernel
+def turn_made(model: Model, vel: complex, command: Command) -> float:
+    return turn_effect(model, vel, command.first if command.kind == TURN else 0.0)
+
+
+@kernel
 def after(model: Model, pose: Pose, effort: float, command: Command) -> Pose:
-    """A player's pose one cycle on. Like the benchmark's players, it counts on a negative dash to work."""
-    pos, vel, heading = pose
-    if command.kind == DASH:
-        push = heading * (command.first * model.params.dash_power_rate * effort)
-        vel = shortened(vel + push, model.params.player_speed_max)
-    elif command.kind == TURN:
-        heading *= unit(turn_effect(model, vel, command.first))
-    return Pose(pos + vel, vel * model.params.player_decay, heading)
+    """A player's pose one cycle on."""
+    pos, vel, heading = after_moving(model, pose, effort, command)
+    return Pose(pos, vel, heading * unit(turn_made(model, pose.vel, command)))

@@ -2,9 +2,9 @@
 
 from keepaway.jit import kernel
 from keepaway.players.mind import Mind
-from keepaway.players.model import HORIZON, Model, Pose, after, drift, turn_effect
+from keepaway.players.model import HORIZON, Model, Pose, after_moving, drift, turn_effect, turn_made
 from keepaway.sim.commands import DASH, TURN, Command
-from keepaway.sim.geometry import angle_of, clamp, length, seen_along, whole_unit, within
+from keepaway.sim.geometry import angle_of, clamp, length, seen_along, whole_unit, within, wrap
 
 
 @kernel
@@ -45,8 +45,8 @@ def go_to(
 @kernel
 def neck_toward(model: Model, mind: Mind, pose: Pose, command: Command, point: complex) -> float:
     """The neck's moment that has the face toward a point after the body's command."""
-    then = after(model, pose, mind.effort, command)
-    bearing = angle_of(seen_along(then.heading, point - then.pos))
+    offset = point - after_moving(model, pose, mind.effort, command).pos
+    bearing = wrap(angle_of(seen_along(pose.heading, offset)) - turn_made(model, pose.vel, command))
     return clamp(bearing, model.params.minneckang, model.params.maxneckang) - mind.neck
 
 

@@ -63,7 +63,10 @@ def get_open(model: Model, mind: Mind, tracks: Tracks, pass_from: complex) -> Co
 
 @kernel
 def most_open_opponent(model: Model, mind: Mind, tracks: Tracks) -> int:
-    """The opponent with the fewest of us in the way of a pass. The passer counts too, as wholly open."""
+    """The opponent with the fewest of us in the way of a pass. The passer counts too, as wholly open.
+
+    Ties go to the highest number, as the real players' logs show.
+    """
     passer = first_to_ball(model, mind, tracks, mind.team_size, len(tracks))[0]
     pass_from = mind.ball.pos if passer == NOBODY else tracks[passer].pos
     best, fewest = NOBODY, len(tracks)
@@ -71,7 +74,7 @@ def most_open_opponent(model: Model, mind: Mind, tracks: Tracks) -> int:
         lane, count = tracks[index].pos - pass_from, 0
         for mate in range(mind.team_size):
             count += is_known(tracks[mate]) and _blocks(lane, tracks[mate].pos - pass_from)
-        if is_known(tracks[index]) and count < fewest:
+        if is_known(tracks[index]) and count <= fewest:
             best, fewest = index, count
     return best
 

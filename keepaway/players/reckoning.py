@@ -1,14 +1,13 @@
 """Carrying beliefs forward by a cycle, from the body's senses and the commands last sent."""
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, rarely
 from keepaway.players.kicking import ball_after_kick
 from keepaway.players.mind import Mind, Tracks, grow_older, has_ball, is_known, nearest_opponent, pose_of
-from keepaway.players.model import Model, after, turn_effect
+from keepaway.players.model import Model, Pose, after_moving, turn_made
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
-from keepaway.sim.commands import TURN, Command
-from keepaway.sim.geometry import direction_of, unit, wrap
-from keepaway.sim.state import BALL_COLLIDE, PLAYER_COLLIDE
+from keepaway.sim.commands import Command
+from keepaway.sim.geometry import direction_of, squared, unit, within, wrap
 
 # How much less sure of its position a player becomes, in square metres.
 _STEP_VARIANCE = 0.02**2
@@ -42,23 +41,49 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks, sent: Command, kicked: 
 @kernel
 def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: BodySense) -> None:
     me = tracks[mind.me]
-    turned = turn_effect(model, me.vel, sent.first) if sent.kind == TURN else 0.0
-    mind.face = wrap(mind.face + turned + mind.sent_neck)
+    mind.face = wrap(mind.face + turn_made(model, me.vel, sent) + mind.sent_neck)
     vel = unit(mind.face + sense.speed_direction) * sense.speed
-    if sense.collisions & (BALL_COLLIDE | PLAYER_COLLIDE) or model.params.player_decay < 0.01:
-        # The speed that is sensed says nothing of the step just made.
-        me.pos = after(model, pose_of(me), mind.effort, sent).pos
-        mind.position_variance += _COLLISION_VARIANCE
+    expected = after_moving(model, pose_of(me), mind.effort, sent)
+    if rarely(_seems_a_collision(model, expected, vel, mind.ball.pos)):
+        me.pos, mind.since_collision = expected.pos, 0
+        _bounce_ball(mind, tracks, me.pos)
     else:
-        me.pos += vel * (1.0 / model.params.player_decay)
-        mind.position_variance += _STEP_VARIANCE
-    if sense.collisions:
-        mind.since_collision = 0
-    if sense.collisions & BALL_COLLIDE:
-        mind.ball.pos = me.pos + direction_of(mind.ball.pos - me.pos) * model.contact
-        mind.ball.vel *= REBOUND
+        # The speed that is sensed has already decayed, perhaps to nothing.
+        decay = model.params.player_decay
+        me.pos = me.pos + vel * (1.0 / decay) if decay > 0.01 else expected.pos
+    mind.position_variance += (
+        _COLLISION_VARIANCE if sense.collisions or not mind.since_collision else _STEP_VARIANCE
+    )
     mind.neck, mind.effort = sense.neck, sense.effort
     me.vel, me.heading = vel, unit(mind.face - mind.neck)
+
+
+@kernel
+def _seems_a_collision(model: Model, expected: Pose, vel: complex, ball: complex) -> bool:
+    """Whether I have stopped or rebounded beside the ball.
+
+    The benchmark's players judge this from their speed, so a backward dash that did nothing can fool them.
+    """
+    if not within(ball - expected.pos, model.reach + 0.5):
+        return False
+    hoped = expected.vel
+    if squared(vel) == 0.0:
+        return within(ball - expected.pos, model.contact if within(hoped, 0.0101) else 0.8)
+    turned_in_x = hoped.real * vel.real < 0.0 or abs(hoped.real) < 0.08
+    turned_in_y = hoped.imag * vel.imag < 0.0 or abs(hoped.imag) < 0.08
+    return turned_in_x and turned_in_y and squared(vel) < 0.25**2 * squared(hoped)
+
+
+@kernel
+def _bounce_ball(mind: Mind, tracks: Tracks, pos: complex) -> None:
+    """Take it that I hit the ball, unless another player is nearer."""
+    ball = mind.ball
+    for index in range(len(tracks)):
+        other = tracks[index]
+        if index != mind.me and is_known(other) and squared(other.pos - pos) <= squared(ball.pos - pos):
+            return
+    ball.pos = pos + direction_of(ball.pos - pos) * 0.2
+    ball.vel *= REBOUND
 
 
 @kernel

@@ -67,7 +67,10 @@ def any_direction(stream: Stream) -> complex:
 @kernel
 def noise(stream: Stream, limit: float) -> complex:
     """The server's noise vector: uniform in length and in direction, so not uniform on a disc."""
-    return any_direction(stream) * (uniform(stream) * limit)
+    # One draw has bits enough for both: its first 21 give the direction, and the other 32 the length.
+    draw = uniform(stream) * 2.0**21
+    whole = math.floor(draw)
+    return unit(whole * (360.0 / 2.0**21)) * ((draw - whole) * limit)
 
 
 @kernel

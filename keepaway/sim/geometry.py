@@ -17,11 +17,12 @@ _ONE_TURN = np.array([complex(math.cos(k * RADIANS), math.sin(k * RADIANS)) for 
 _ONE_TURN[::90] = 1, 1j, -1, -1j
 _WHOLE_DEGREES = _ONE_TURN[np.r_[0:512, -512:0] % 360]  # Indexed by an angle's low ten bits.
 
-_SLOPES = 128
-_ARCTAN_SERIES = DEGREES * np.array(
+# Taylor series of arctan at each 128th of slope, in powers of 128ths. Any byte is a valid index.
+_SLOPES = 128.0
+_ARCTAN_SERIES = (DEGREES / _SLOPES ** np.arange(4)) * np.array(
     [
         (math.atan(t), 1 / (1 + t * t), -t / (1 + t * t) ** 2, (t * t - 1 / 3) / (1 + t * t) ** 3)
-        for t in np.linspace(0, 1, _SLOPES + 1).tolist()
+        for t in (cell / _SLOPES for cell in range(256))
     ]
 )
 
@@ -70,17 +71,21 @@ def unit(angle: float) -> complex:
 
 @kernel
 def angle_of(vector: complex) -> float:
-    """The direction of a vector, within 1e-8 degrees. It is 0 for the zero vector."""
+    """The direction of a vector, within 1e-7 degrees. It is 0 for the zero vector.
+
+    Callers wait on the division, so whatever can be is worked out beside it and not after it.
+    """
     x, y = abs(vector.real), abs(vector.imag)
-    steep = y > x
-    slope = (x if steep else y) / ((y if steep else x) + 1e-300)
-    nearest = nearest_whole(slope * _SLOPES)
-    rest = slope - nearest * (1.0 / _SLOPES)
-    series = _ARCTAN_SERIES[min(np.uint32(nearest), np.uint32(_SLOPES))]
-    angle: float = series[0] + rest * (series[1] + rest * (series[2] + rest * series[3]))
-    angle = 90.0 - angle if steep else angle
-    angle = 180.0 - angle if vector.real < 0.0 else angle
-    return -angle if vector.imag < 0.0 else angle
+    steep, back, side = y > x, vector.real < 0.0, -1.0 if vector.imag < 0.0 else 1.0
+    axis = (90.0 if steep else 180.0 if back else 0.0) * side
+    turn = side if steep == back else -side
+    cells = (x if steep else y) * _SLOPES / ((y if steep else x) + 1e-300)
+    series = _ARCTAN_SERIES[np.uint8(cells)]
+    rest = cells - np.floor(cells)
+    square = rest * rest
+    return float(
+        axis + turn * ((series[0] + rest * series[1]) + (square * series[2] + square * rest * series[3]))
+    )
 
 
 @kernel

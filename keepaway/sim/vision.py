@@ -221,25 +221,37 @@ def _describe_player(params: Params, world: World, me: Player, other: Player, si
 @kernel
 def _see_lines(params: Params, me: Player, gaze: complex, picture: Picture, count: int) -> int:
     """Add the lines that the ray straight ahead of the face crosses, whatever the view's width."""
-    face = me.body + me.neck
-    on_pitch = abs(me.pos.real) < HALF_LENGTH and abs(me.pos.imag) < HALF_WIDTH
-    limit = count + (1 if on_pitch else MAX_LINES)
-    for which in range(len(LINE_NORMALS)):
-        # Turn the pitch so that the line lies across +x.
-        outward = (-1.0 + 0.0j, 1.0 + 0.0j, -1.0j, 1.0j)[which]
-        depth, extent = (HALF_LENGTH, HALF_WIDTH) if which < 2 else (HALF_WIDTH, HALF_LENGTH)
-        start, toward = seen_along(outward, me.pos), seen_along(outward, gaze)
-        gap = depth - start.real
-        if count == limit or (toward.real <= 0.0 if gap >= 0.0 else toward.real >= 0.0):
-            continue
-        distance = gap / toward.real
-        if abs(start.imag + toward.imag * distance) <= extent:
-            to_normal = wrap(LINE_NORMALS[which] + (0.0 if gap >= 0.0 else 180.0) - face)
-            sighting = picture[count]
-            sighting.kind, sighting.which, sighting.in_view, sighting.detailed = LINE, which, True, False
-            sighting.distance = quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
-            sighting.direction = _in_whole_degrees(
-                me, to_normal - 90.0 if to_normal > 0.0 else to_normal + 90.0
-            )
-            count += 1
-    return count
+    enters_x, leaves_x = _crossings(me.pos.real, gaze.real, HALF_LENGTH)
+    enters_y, leaves_y = _crossings(me.pos.imag, gaze.imag, HALF_WIDTH)
+    enters, leaves = max(enters_x, enters_y), min(leaves_x, leaves_y)
+    if rarely(leaves < max(enters, 0.0)):
+        return count
+    # Lines are numbered left, right, top, bottom, and listed in that order.
+    end, side = int(gaze.real > 0.0), 2 + int(gaze.imag > 0.0)
+    way_out = end if leaves_x <= leaves_y else side
+    if rarely(enters > 0.0):
+        way_in = (end if enters_x >= enters_y else side) ^ 1
+        _sight_line(params, me, way_in, enters, 180.0, picture[count + (way_in > way_out)])
+        _sight_line(params, me, way_out, leaves, 0.0, picture[count + (way_out > way_in)])
+        return count + 2
+    _sight_line(params, me, way_out, leaves, 0.0, picture[count])
+    return count + 1
+
+
+@kernel
+def _crossings(start: float, step: float, half_size: float) -> tuple[float, float]:
+    """How far along a ray it enters and leaves the strip ±half_size."""
+    per_step = 1.0 / (abs(step) + 1e-300)
+    start = start if step > 0.0 else -start
+    return (-half_size - start) * per_step, (half_size - start) * per_step
+
+
+@kernel
+def _sight_line(
+    params: Params, me: Player, which: int, distance: float, flip: float, sighting: Sighting
+) -> None:
+    """`flip` is 180 for a line seen from outside."""
+    to_normal = wrap(LINE_NORMALS[which] + flip - me.body - me.neck)
+    sighting.kind, sighting.which, sighting.in_view, sighting.detailed = LINE, which, True, False
+    sighting.distance = quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
+    sighting.direction = _in_whole_degrees(me, to_normal - 90.0 if to_normal > 0.0 else to_normal + 90.0)
