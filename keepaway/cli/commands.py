@@ -13,6 +13,7 @@ from keepaway.apps.run import check_headless, load_config, run
 from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
+from keepaway.sim.params import setting
 
 app = typer.Typer(
     add_completion=False,
@@ -129,7 +130,7 @@ def _compare(
 def _params(preset: flags.Preset = None) -> None:
     """List the server's parameters, with their values in the standard benchmark."""
     for name, value in check_headless(flags.given(preset=preset)).server_values().items():
-        print(f"{name}={value}")
+        print(setting(name, value))
 
 
 def dispatch(arguments: list[str]) -> int:

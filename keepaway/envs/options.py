@@ -9,7 +9,7 @@ from typing import Any
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.policies.choices import AGENT, KEEPER_POLICIES, TAKER_POLICIES
-from keepaway.sim.params import PRESETS, Values, check_overrides, resolve
+from keepaway.sim.params import PRESETS, Values, check_overrides, resolve, setting
 from keepaway.sim.state import MAX_TEAM_SIZE
 
 # For each kind of vision: the protocol version that players speak, and the server's `visible_angle`.
@@ -55,7 +55,7 @@ class Options:
     max_cycles: int
 
     def describe(self) -> str:
-        changes = "".join(f", {name}={value}" for name, value in self.params.items())
+        changes = "".join(f", {setting(name, value)}" for name, value in self.params.items())
         length, width = self.region
         return f"{self.task} on {length:g} x {width:g} m, vision {self.vision}, {self.preset}{changes}"
 
@@ -79,7 +79,9 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
     params = check_overrides({} if raw["params"] is None else raw["params"])
     for name, value in _FIXED_PARAMS.items():
         if params.get(name, value) != value:
-            raise InputError(f"keepaway is played with {name}={value}, so it cannot be {params[name]}")
+            raise InputError(
+                f"keepaway is played with {setting(name, value)}, not {setting(name, params[name])}"
+            )
     options = Options(
         task=f"{keepers}v{takers}",
         region=_region(raw["region"], params, 7.5 + 2.5 * (keepers + takers)),

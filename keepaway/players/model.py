@@ -77,7 +77,7 @@ def turn_effect(model: Model, vel: complex, moment: float) -> float:
 
 @kernel
 def after_moving(model: Model, pose: Pose, effort: float, command: Command) -> Pose:
-    """A player's pose one cycle on, but for any turn. The benchmark's players count on a negative dash to work."""
+    """A player's pose one cycle on, but for any turn. Players count on a negative dash to work."""
     power = command.first if command.kind == DASH else 0.0
     vel = pose.vel + pose.heading * (power * model.params.dash_power_rate * effort)
     vel = shortened(vel, model.params.player_speed_max)

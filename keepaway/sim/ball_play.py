@@ -3,7 +3,7 @@
 from keepaway.jit import kernel
 from keepaway.sim.chance import happens, noise
 from keepaway.sim.collisions import resolve_collisions
-from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along, squared, unit
+from keepaway.sim.geometry import angle_of, clamp, length, seen_along, squared, unit
 from keepaway.sim.modes import CATCH_LEFT, CATCH_RIGHT, PLAY_ON, is_live
 from keepaway.sim.params import Params, Physique
 from keepaway.sim.running import use_both_legs
@@ -151,7 +151,9 @@ def catch(
     player.counts.catch += 1
     grip = spare / (2.0 * stretch) if spare < 2.0 * stretch else 1.0
     if _succeeds(world, params.catch_probability * grip, outcome):
-        jump = offset - direction_of(offset) * (params.ball_size + player.type.player_size)
+        # Rounding decides whether the jump ends in a collision. In this order it falls as on the server.
+        distance = max(length(offset), 1e-10)
+        jump = offset * ((distance - (params.ball_size + player.type.player_size)) / distance)
         player.pos += jump
         player.vel = 0.0j
         player.next_body = angle_of(jump)

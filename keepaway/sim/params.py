@@ -200,6 +200,12 @@ def resolve(overrides: object) -> Values:
     return values
 
 
+def setting(name: str, value: Value) -> str:
+    """Write a parameter as it is typed on a command line."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return f"{name}={text.removesuffix('.0') if isinstance(value, float) else text}"
+
+
 def filled(layout: type[Record], values: Values) -> Any:
     """Make a record from the values named like its fields."""
     record = zeros(layout)

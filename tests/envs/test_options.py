@@ -1,0 +1,58 @@
+import math
+
+import pytest
+
+from keepaway import InputError
+from keepaway.envs import keepaway_v0
+
+
+def values(**options):
+    return keepaway_v0.parallel_env(**options).options.server_values()
+
+
+@pytest.mark.parametrize(("task", "side"), [("3v2", 20), ("4v3", 25), ("5v4", 30), ("11v11", 62.5)])
+def test_the_region_grows_with_the_task(task, side):
+    assert keepaway_v0.parallel_env(task=task).options.region == (side, side)
+
+
+def test_params_override_the_preset_and_the_benchmarks_settings():
+    assert (values()["min_dash_power"], values(preset="v15")["min_dash_power"]) == (0, -100)
+    chosen = {"min_dash_power": -50, "visible_angle": 120, "keepaway_length": 30, "stamina_inc_max": 45}
+    assert values(preset="v15", params=chosen).items() >= chosen.items()
+    assert values(params={"server::ball_decay": 0.9})["ball_decay"] == 0.9
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"vission": "cone"}, "unknown option 'vission'; choose from task, region, vision"),
+        ({"task": "40v2"}, "1 to 11 keepers"),
+        ({"task": "3v0"}, "1 to 11 keepers"),
+        ({"task": 3}, "such as 3v2"),
+        ({"keepers": 40}, "team sizes go in task"),
+        ({"keepers": "clever"}, "choose from hand, hold, random, agent"),
+        ({"keepers": ["agent", "hand"]}, "give one policy or 3, not 2"),
+        ({"keepers": "hand"}, "at least one keeper played by 'agent'"),
+        ({"takers": "agent"}, "unknown taker policy 'agent'; choose from hand"),
+        ({"region": 0}, "region's length must be a number from 5 to 105, not 0"),
+        ({"region": (20, math.nan)}, "region's width must be a number from 5 to 68, not nan"),
+        ({"region": "big"}, "one number of metres"),
+        ({"region": 25, "params": {"keepaway_width": 30}}, "set only one"),
+        ({"vision": "x-ray"}, "choose from 360, cone, cone_sync, true"),
+        ({"preset": "v9"}, "choose from v19, v15"),
+        ({"params": {"ball_decy": 1}}, "did you mean ball_decay"),
+        ({"params": {"ball_decay": math.nan}}, "from 0.001 to 1, not nan"),
+        ({"params": {"port": math.inf}}, "port must be a number"),
+        ({"params": {"tackle_cycles": 1.5}}, "whole number"),
+        ({"params": {"wind_none": 2}}, "true or false"),
+        ({"params": {"minpower": 200}}, "must not exceed maxpower"),
+        ({"params": {"use_offside": True}}, "keepaway is played with use_offside=false"),
+        ({"params": [1]}, "must map parameter names"),
+        ({"max_cycles": 0}, "from 1 to"),
+        ({"render_mode": "x"}, "render_mode must be"),
+    ],
+)
+def test_bad_options_get_one_line_with_the_cause(options, cause):
+    with pytest.raises(InputError, match=cause) as error:
+        keepaway_v0.parallel_env(**options)
+    assert "\n" not in str(error.value)

@@ -1,0 +1,36 @@
+"""numba's own cache runs old code after a callee in another file has changed. Ours must not."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import keepaway
+
+SENSE_SPEED = """
+from keepaway.rcss import compiled
+from keepaway.records import zeros
+from keepaway.sim.state import Player
+players = zeros(Player, 1)
+players["vel"] = 0.26
+print(round(compiled.sense_body(players, 0).speed, 2))
+"""
+
+
+def test_unchanged_code_hits_the_cache_and_edited_code_does_not(tmp_path):
+    package = tmp_path / "keepaway"
+    shutil.copytree(Path(keepaway.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def sense_speed():
+        line, environment = [sys.executable, "-c", SENSE_SPEED], os.environ | {"PYTHONPATH": str(tmp_path)}
+        done = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
+        return float(done.stdout), "Compiling" in done.stderr
+
+    assert sense_speed() == (0.26, True)
+    assert sense_speed() == (0.26, False)
+    geometry = package / "sim" / "geometry.py"
+    geometry.write_text(
+        geometry.read_text().replace("math.sqrt(squared(vector))", "2 * math.sqrt(squared(vector))")
+    )
+    assert sense_speed() == (0.52, True)
