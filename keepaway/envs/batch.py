@@ -1,6 +1,7 @@
 """A batch of worlds: the arrays that the loop plays on."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Batch:
     def __init__(self, options: Options, size: int, observed: bool = False) -> None:
         values = options.server_values()
         keepers, takers = len(options.keepers), len(options.takers)
-        self.setup: Setup = zeros(Setup)
+        self._setups = zeros(Setup, 1)
         self.setup.model = make_model(filled(Params, values))
         self.setup.true_vision = options.vision == "true"
         self.setup.max_cycles = options.max_cycles
@@ -50,6 +51,10 @@ class Batch:
         self.features = np.zeros((size, keepers, len(feature_names(keepers, takers))), np.float32)
         self._picture = zeros(Sighting, MOST_LANDMARKS + count + MAX_LINES)
 
+    @property
+    def setup(self) -> Setup:
+        return cast(Setup, self._setups[0])
+
     def start(self, seed: int, numbers: Sequence[int]) -> None:
         """Give each world a new episode."""
         # As bytes, since numpy copies records field by field.
@@ -62,12 +67,12 @@ class Batch:
     def answer(self, world: int, choice: int) -> None:
         """Give the choice that a world is asking for."""
         episode = self.episodes[world]
-        episode["answer"], episode["stage"] = choice, ANSWERED
+        episode.answer, episode.stage = choice, ANSWERED
 
     def advance(self, cycles: int | None = None) -> bool:
         """Play on for a moment, or for some cycles in all. Tell whether every world is now over or asking."""
         return advance(
-            self.setup,
+            self._setups,
             self._policies,
             self.episodes,
             self.worlds,

@@ -93,11 +93,11 @@ class KeepawayEnv(ParallelEnv[str, Row, Any]):
         if self._decides:
             self._batch.answer(0, self._choice(actions, self._decides))
         observations = self._play_on()
-        time, info = int(self._batch.worlds["time"][0]), {"decides": self._decides}
+        time, info = int(self._batch.worlds[0].time), {"decides": self._decides}
         reward, self._paid = float(time - self._paid), time
         terminated = truncated = False
         if not self._decides:
-            ending = int(self._batch.worlds["ending"][0])
+            ending = int(self._batch.worlds[0].ending)
             terminated, truncated = ending != CUT_OFF, ending == CUT_OFF
             info["ending"], self.agents = ENDING_NAMES[ending], []
         return (
@@ -121,8 +121,8 @@ class KeepawayEnv(ParallelEnv[str, Row, Any]):
         batch = self._batch
         while not batch.advance():
             pass
-        over = batch.episodes["stage"][0] == OVER
-        self._decides = None if over else f"keeper_{batch.episodes['turn'][0]}"
+        episode = batch.episodes[0]
+        self._decides = None if episode.stage == OVER else f"keeper_{episode.turn}"
         return {agent: batch.features[0, slot].copy() for agent, slot in self._slots.items()}
 
 

@@ -47,7 +47,7 @@ class Episode(Record):
 
 @entry
 def advance(
-    setup: Setup,
+    setups: Rows[Setup],
     policies: Rows[int],
     episodes: Rows[Episode],
     worlds: Rows[World],
@@ -61,6 +61,7 @@ def advance(
     """Play each world until it is OVER or ASKING, for at most `cycles` in all. Tell whether all got there.
 
     Args:
+        setups: (1,), which numba takes in several times faster than a bare record.
         policies: one for each keeper.
         episodes, worlds: (worlds,).
         players, minds: (worlds, players).
@@ -68,6 +69,7 @@ def advance(
         features: (worlds, keepers, features), filled in.
         picture: room for one picture.
     """
+    setup = setups[0]
     model = setup.model
     for at in range(len(episodes)):
         episode, world, team, team_minds, team_tracks = (

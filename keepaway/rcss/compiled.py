@@ -1,6 +1,10 @@
-"""The simulation's kernels, as entries that `Match` can call from Python."""
+"""The simulation's kernels, as entries that `Match` can call from Python.
+
+Parameters and world come as arrays of one, which numba takes in several times faster than a bare record.
+"""
 
 from keepaway.jit import entry
+from keepaway.records import Rows
 from keepaway.sim import body_sense, collisions, commands, cycle, hearing, keepaway_referee, vision
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params
@@ -8,14 +12,14 @@ from keepaway.sim.state import Players, World
 
 
 @entry
-def open_game(params: Params, world: World, players: Players, seed: int) -> None:
-    cycle.open_game(params, world, players, seed, 0)
+def open_game(params: Rows[Params], world: Rows[World], players: Players, seed: int) -> None:
+    cycle.open_game(params[0], world[0], players, seed, 0)
 
 
 @entry
 def obey(
-    params: Params,
-    world: World,
+    params: Rows[Params],
+    world: Rows[World],
     players: Players,
     index: int,
     kind: int,
@@ -23,27 +27,29 @@ def obey(
     second: float,
     outcome: int,
 ) -> None:
-    commands.obey(params, world, players, index, commands.Command(kind, first, second), outcome)
+    commands.obey(params[0], world[0], players, index, commands.Command(kind, first, second), outcome)
 
 
 @entry
-def step(params: Params, world: World, players: Players) -> None:
-    cycle.step(params, world, players)
+def step(params: Rows[Params], world: Rows[World], players: Players) -> None:
+    cycle.step(params[0], world[0], players)
 
 
 @entry
-def resolve_collisions(params: Params, world: World, players: Players) -> None:
-    collisions.resolve_collisions(params, world, players)
+def resolve_collisions(params: Rows[Params], world: Rows[World], players: Players) -> None:
+    collisions.resolve_collisions(params[0], world[0], players)
 
 
 @entry
-def start_episode(params: Params, world: World, players: Players) -> None:
-    keepaway_referee.start_episode(params, world, players, world.physics)
+def start_episode(params: Rows[Params], world: Rows[World], players: Players) -> None:
+    keepaway_referee.start_episode(params[0], world[0], players, world[0].physics)
 
 
 @entry
-def look(params: Params, world: World, players: Players, index: int, picture: vision.Picture) -> int:
-    return vision.look(params, world, players, index, LANDMARK_COUNT, picture)
+def look(
+    params: Rows[Params], world: Rows[World], players: Players, index: int, picture: vision.Picture
+) -> int:
+    return vision.look(params[0], world[0], players, index, LANDMARK_COUNT, picture)
 
 
 @entry
@@ -52,10 +58,10 @@ def sense_body(players: Players, index: int) -> body_sense.BodySense:
 
 
 @entry
-def say(params: Params, players: Players, index: int, characters: int) -> bool:
-    return hearing.say(params, players, index, characters)
+def say(params: Rows[Params], players: Players, index: int, characters: int) -> bool:
+    return hearing.say(params[0], players, index, characters)
 
 
 @entry
-def next_heard(params: Params, world: World, players: Players, index: int, team: int) -> int:
-    return hearing.next_heard(params, world, players, players[index], team)
+def next_heard(params: Rows[Params], world: Rows[World], players: Players, index: int, team: int) -> int:
+    return hearing.next_heard(params[0], world[0], players, players[index], team)

@@ -1,7 +1,7 @@
 """The records of one game, with its players known by their names in the recordings: `l1` to `r11`."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from keepaway import checks
 from keepaway.checks import InputError
@@ -74,9 +74,8 @@ class Game:
         self.names = [name for name in _NAMES if name in specs]
         self.types = check_types(player_types, values, seed)
         self.score = [0, 0]
-        self.params: Params = filled(Params, values)
-        self.world: World = zeros(World)
-        self.players = zeros(Player, len(self.names))
+        self.records = zeros(Params, 1), zeros(World, 1), zeros(Player, len(self.names))
+        self.records[0][0] = filled(Params, values)
         for name, player in zip(self.names, self.players, strict=True):
             spec = mapping(f"player {name}", specs[name])
             player.side, player.number = SIDES[name[0]], int(name[1:])
@@ -87,8 +86,16 @@ class Game:
         self.world.mode = BEFORE_KICK_OFF
 
     @property
-    def records(self) -> tuple[Params, World, Any]:
-        return self.params, self.world, self.players
+    def params(self) -> Params:
+        return cast(Params, self.records[0][0])
+
+    @property
+    def world(self) -> World:
+        return cast(World, self.records[1][0])
+
+    @property
+    def players(self) -> Any:
+        return self.records[2]
 
     def index(self, name: object) -> int:
         return self.names.index(checks.choice("player", name, self.names))

@@ -1,16 +1,17 @@
 """`Match`: one game, driven by the server's own text."""
 
-import copy
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.rcss import compiled, messages, sexp
 from keepaway.rcss.game import Game, flag_names, mapping
 from keepaway.rcss.parsing import Request, Say, number, read_commands
-from keepaway.records import zeros
+from keepaway.records import as_tuples, zeros
 from keepaway.sim.ball_play import BY_CHANCE, FAILS, SUCCEEDS
 from keepaway.sim.commands import Command
 from keepaway.sim.cycle import has_keepaway_referee
@@ -132,11 +133,13 @@ class Match:
     @contextmanager
     def _undone_on_error(self) -> Iterator[None]:
         game, attributes = self._game, dict(vars(self))
-        saved = copy.copy(game.world), game.players.copy(), game.score
+        saved, score = [rows.tobytes() for rows in game.records], game.score
         try:
             yield
         except InputError:
-            game.world, game.players, game.score = saved
+            for rows, content in zip(game.records, saved, strict=True):
+                rows[:] = np.frombuffer(content, rows.dtype)
+            game.score = score
             vars(self).update(attributes)
             raise
 
@@ -173,7 +176,7 @@ class Match:
 
     def _say(self, index: int, words: str) -> None:
         game = self._game
-        if not compiled.say(game.params, game.players, index, len(words)):
+        if not compiled.say(game.records[0], game.players, index, len(words)):
             return
         self._said[index].append(words)
         for listener, player in enumerate(game.players):
@@ -190,7 +193,7 @@ class Match:
 
     def _send_others_words(self, index: int) -> None:
         game = self._game
-        for team in (TEAM_MATES, OPPONENTS):
+        for team in (TEAM_MATES, OPPONENTS) if game.players[index].ears.speakers else ():
             while (speaker := compiled.next_heard(*game.records, index, team)) != NOBODY:
                 heard = messages.hear(
                     game.world.time, game.players[index], game.players[speaker], self._said[speaker][-1]
@@ -209,7 +212,9 @@ class Match:
         for index, player in enumerate(game.players):
             for _ in range(pictures_due(player.eyes, free_running, synchronous)):
                 count = compiled.look(*game.records, index, self._picture)
-                self._sent[index].append(messages.see(game.world.time, player, self._picture[:count]))
+                self._sent[index].append(
+                    messages.see(game.world.time, player, as_tuples(self._picture[:count]))
+                )
 
     def _pass_on_calls(self) -> None:
         world = self._game.world

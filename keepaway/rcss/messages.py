@@ -1,6 +1,7 @@
 """The text that the server sends a player, in each protocol version's form."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.field import LANDMARK_NAMES, LINE_NAMES
@@ -25,12 +26,13 @@ def see(time: int, viewer: Player, sightings: Iterable[Sighting]) -> str:
     text = f"(see {time}"
     for sighting in sightings:
         measures = str(int(sighting.direction)) if low_quality else _measures(sighting, version)
-        text += f" (({_name(sighting, version)}) {measures})"
+        name = _name(sighting.kind, sighting.which, sighting.side, sighting.goalie, sighting.in_view, version)
+        text += f" (({name}) {measures})"
     return text + ")"
 
 
-def _name(sighting: Sighting, version: int) -> str:
-    kind, which = sighting.kind, sighting.which
+@cache
+def _name(kind: int, which: int, side: int, goalie: bool, in_view: bool, version: int) -> str:
     if kind == LANDMARK:
         letter, *rest = LANDMARK_NAMES[which].split()
     elif kind == LINE:
@@ -39,12 +41,12 @@ def _name(sighting: Sighting, version: int) -> str:
         letter, rest = "b", []
     else:
         letter, rest = "p", []
-        if sighting.side:
-            rest.append(f'"{TEAM_NAMES[sighting.side]}"' if version >= 6 else TEAM_NAMES[sighting.side])
+        if side:
+            rest.append(f'"{TEAM_NAMES[side]}"' if version >= 6 else TEAM_NAMES[side])
         if which:
-            rest.append(f"{which} goalie" if sighting.goalie and version >= 6 else str(which))
+            rest.append(f"{which} goalie" if goalie and version >= 6 else str(which))
     word = letter if version >= 6 else _LONG_NAMES[letter]
-    return " ".join([word, *rest]) if sighting.in_view else word.capitalize()
+    return " ".join([word, *rest]) if in_view else word.capitalize()
 
 
 def _measures(sighting: Sighting, version: int) -> str:
