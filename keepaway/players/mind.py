@@ -44,7 +44,8 @@ class Mind(Record):
     team_size: int
     ball: Track
 
-    face: float
+    gaze: complex  # The unit vector of the face.
+    motion: complex  # Own velocity, in the frame of the face.
     neck: float
     effort: float
     position_variance: float
@@ -84,7 +85,7 @@ def forget_everything(mind: Mind, tracks: Tracks) -> None:
         track = tracks[index] if index < len(tracks) else mind.ball
         track.age = track.motion_age = NEVER
         track.heading = 1.0 + 0.0j
-    mind.position_variance = 1e6
+    mind.gaze, mind.position_variance = 1.0 + 0.0j, 1e6
     mind.since_collision = mind.since_ball_sighted = NEVER
     mind.since_intercept = mind.since_search = mind.since_pass = NEVER
 
@@ -136,9 +137,9 @@ def nearest(tracks: Tracks, first: int, end: int, point: complex) -> tuple[int, 
     """The known player of `first` to `end - 1` who is nearest a point, and the square of the distance."""
     best, least = NOBODY, 1e30
     for index in range(first, end):
-        square = squared(tracks[index].pos - point)
-        if is_known(tracks[index]) and square < least:
-            best, least = index, square
+        # Without branches: which player is nearest is too hard for the processor to guess.
+        square = squared(tracks[index].pos - point) + 1e30 * (not is_known(tracks[index]))
+        best, least = index if square < least else best, min(square, least)
     return best, least
 
 
@@ -153,5 +154,5 @@ def rank_by_distance(tracks: Tracks, first: int, end: int, point: complex, index
     own, rank = squared(tracks[index].pos - point), 0
     for other in range(first, end):
         square = squared(tracks[other].pos - point)
-        rank += square < own or (square == own and other < index)
+        rank += (square < own) | ((square == own) & (other < index))
     return rank

@@ -7,7 +7,8 @@ from keepaway.players.model import Model, Pose, after_moving, turn_made
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
 from keepaway.sim.commands import Command
-from keepaway.sim.geometry import direction_of, squared, unit, within, wrap
+from keepaway.sim.geometry import direction_of, squared, unit, whole_unit, within
+from keepaway.sim.state import NOBODY
 
 # How much less sure of its position a player becomes, in square metres.
 _STEP_VARIANCE = 0.02**2
@@ -41,8 +42,9 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks, sent: Command, kicked: 
 @kernel
 def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: BodySense) -> None:
     me = tracks[mind.me]
-    mind.face = wrap(mind.face + turn_made(model, me.vel, sent) + mind.sent_neck)
-    vel = unit(mind.face + sense.speed_direction) * sense.speed
+    mind.gaze *= unit(turn_made(model, me.vel, sent) + mind.sent_neck)
+    mind.motion = whole_unit(sense.speed_direction) * sense.speed
+    vel = mind.gaze * mind.motion
     expected = after_moving(model, pose_of(me), mind.effort, sent)
     if rarely(_seems_a_collision(model, expected, vel, mind.ball.pos)):
         me.pos, mind.since_collision = expected.pos, 0
@@ -55,7 +57,7 @@ def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: B
         _COLLISION_VARIANCE if sense.collisions or not mind.since_collision else _STEP_VARIANCE
     )
     mind.neck, mind.effort = sense.neck, sense.effort
-    me.vel, me.heading = vel, unit(mind.face - mind.neck)
+    me.vel, me.heading = vel, mind.gaze * whole_unit(-mind.neck)
 
 
 @kernel
@@ -91,17 +93,12 @@ def _move_others(model: Model, mind: Mind, tracks: Tracks) -> None:
     """Team-mates coast. As the benchmark's players have it, one opponent chases and the rest follow play."""
     ball = mind.ball
     chaser = nearest_opponent(mind, tracks, ball.pos)[0]
-    shift = 0.5 if abs(ball.vel.real) > 1.0 else 0.25
+    chase = direction_of(ball.pos - tracks[chaser].pos) * 0.3 if chaser != NOBODY else 0.0j
+    follow = complex((0.5 if abs(ball.vel.real) > 1.0 else 0.25) * (1.0 if ball.vel.real > 0.0 else -1.0))
     for index in range(len(tracks)):
         track = tracks[index]
-        if index == mind.me or not is_known(track):
-            continue
-        if index < mind.team_size:
-            track.pos += track.vel
-        elif index == chaser:
-            track.pos += direction_of(ball.pos - track.pos) * 0.3
-        else:
-            track.pos += shift if ball.vel.real > 0.0 else -shift
-        track.vel *= model.params.player_decay
-        track.age += 1
-        track.motion_age += 1
+        if index != mind.me and is_known(track):
+            track.pos += track.vel if index < mind.team_size else chase if index == chaser else follow
+            track.vel *= model.params.player_decay
+            track.age += 1
+            track.motion_age += 1

@@ -13,10 +13,8 @@ from keepaway.sim.geometry import (
     seen_along,
     shortened,
     squared,
-    unit,
     whole_unit,
     within,
-    wrap,
 )
 from keepaway.sim.state import LEFT, NOBODY
 from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Picture, Sighting
@@ -37,10 +35,10 @@ def landmarks_wanted(mind: Mind) -> int:
 @kernel
 def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, count: int) -> None:
     me = tracks[mind.me]
-    gaze = _locate_self(model, mind, me, picture, count)
+    _locate_self(model, mind, me, picture, count)
     if not is_known(me):
         return
-    mind.has_news = True
+    gaze, mind.has_news = mind.gaze, True
     seen = 1 << mind.me  # One bit for each track that the picture accounts for.
     ball, anonymous = NOBODY, False
     for item in range(count):
@@ -65,19 +63,20 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
 
 
 @kernel
-def _locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> complex:
-    """Correct the face's direction by a line and the position by landmarks. Give the face's unit vector."""
-    oriented, farthest, reckoned_face = is_known(me), -1.0, mind.face
+def _locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> None:
+    """Correct the face's direction by a line, and the position by landmarks."""
+    oriented, farthest = is_known(me), -1.0
     for item in range(max(0, count - 2), count):
         line = picture[item]
         # The farther of two lines is the one seen from inside. Along a line, left and right look alike.
         if line.kind == LINE and line.distance > farthest and line.direction != 0.0:
             to_normal = line.direction + (90.0 if line.direction < 0.0 else -90.0)
-            mind.face = wrap(LINE_NORMALS[line.which] - to_normal + (0.0 if mind.side == LEFT else 180.0))
+            mind.gaze = whole_unit(
+                LINE_NORMALS[line.which] - to_normal + (0.0 if mind.side == LEFT else 180.0)
+            )
             oriented, farthest = True, line.distance
-    gaze = unit(mind.face)
-    me.vel *= unit(mind.face - reckoned_face)
-    me.heading = gaze * whole_unit(-mind.neck)
+    gaze = mind.gaze
+    me.vel, me.heading = gaze * mind.motion, gaze * whole_unit(-mind.neck)
     for item in range(count):
         mark = picture[item]
         if mark.kind != LANDMARK or not oriented:
@@ -93,7 +92,6 @@ def _locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: i
             mind.ball_sighted_at += correction
             mind.position_variance = gain * variance
             me.age = me.motion_age = 0
-    return gaze
 
 
 @kernel

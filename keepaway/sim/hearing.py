@@ -30,20 +30,20 @@ def next_heard(params: Params, world: World, players: Players, listener: Player,
     When the listener can take in no more the rest are dropped, and the answer is NOBODY.
     """
     ears = listener.ears
+    if not ears.speakers:
+        return NOBODY
     side = listener.side if team == TEAM_MATES else -listener.side
     waiting, count = 0, 0
     for index in range(len(players)):
-        if players[index].side == side:
-            waiting |= ears.speakers & (1 << index)
-            count += (ears.speakers >> index) & 1
+        speaks = (ears.speakers >> index) & (players[index].side == side)
+        waiting, count = waiting | speaks << index, count + speaks
     if count == 0 or ears.capacity[team] < params.hear_decay:
         ears.speakers &= ~waiting
         return NOBODY
-    for _ in range(pick(world.sensing, count)):
-        waiting &= waiting - 1
-    speaker = 0
-    while not (waiting >> speaker) & 1:
-        speaker += 1
+    speaker, to_skip = 0, pick(world.sensing, count)
+    for index in range(len(players)):
+        to_skip -= (waiting >> index) & 1
+        speaker += to_skip >= 0
     ears.speakers &= ~(1 << speaker)
     ears.capacity[team] -= params.hear_decay
     return speaker

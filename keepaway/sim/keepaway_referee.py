@@ -64,8 +64,8 @@ def judge(params: Params, world: World, players: Players) -> None:
     else:
         kept = taken = False
         for player in players:
-            if within(player.pos - ball.pos, kickable_distance(params, params)):
-                kept, taken = kept or player.side == LEFT, taken or player.side != LEFT
+            near = within(player.pos - ball.pos, kickable_distance(params, params))
+            kept, taken = kept | (near & (player.side == LEFT)), taken | (near & (player.side != LEFT))
         # With nobody near the count stands, so the takers' cycles need not be consecutive.
         if taken:
             world.taken_for += 1

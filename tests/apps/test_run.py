@@ -2,26 +2,19 @@ import csv
 
 import numpy as np
 import pytest
+from fidelity import EPISODES, REAL
 from scipy import stats
 
 import keepaway
 from keepaway import InputError
 from keepaway.envs.batch import Batch
 
-# The real players' mean lengths and shares of balls out (docs/fidelity.md), and the lengths' tolerance.
-BENCHMARK = [
-    ({"task": "3v2"}, {"hand": (107.1, 0.57), "random": (51.3, 0.25), "hold": (28.2, 0.45)}, 0.10),
-    ({"task": "4v3"}, {"hand": (67.4, 0.44), "random": (47.2, 0.17), "hold": (33.7, 0.38)}, 0.10),
-    ({"task": "5v4"}, {"hand": (78.0, 0.46), "random": (53.9, 0.18), "hold": (38.8, 0.36)}, 0.10),
-    ({"vision": "cone"}, {"hand": (45.8, 0.54), "random": (42.4, 0.42), "hold": (28.6, 0.50)}, 0.15),
-    ({"preset": "v15"}, {"hand": (150.8, 0.59), "random": (54.9, 0.12)}, 0.15),
-]
 
-
-@pytest.mark.parametrize(("options", "real", "tolerance"), BENCHMARK, ids=lambda value: str(value)[:20])
-def test_the_benchmark_agrees_with_the_real_tool_chain(options, real, tolerance):
-    for keepers, (length, out) in real.items():
-        result = keepaway.run(keepers=keepers, episodes=10_000, **options)
+@pytest.mark.parametrize(("options", "real"), REAL, ids=lambda value: str(value)[:20])
+def test_the_benchmark_agrees_with_the_real_tool_chain(options, real):
+    tolerance = 0.10 if "task" in options else 0.15
+    for keepers, (length, _, out) in real.items():
+        result = keepaway.run(keepers=keepers, episodes=EPISODES, **options)
         assert result.mean_length == pytest.approx(length, rel=tolerance), keepers
         assert result.ends["out"] / result.episodes == pytest.approx(out, abs=0.06), keepers
 
