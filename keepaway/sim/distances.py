@@ -23,7 +23,7 @@ def _rung(distance: float, step: float) -> float:
 
 def _ladder(step: float, shift: int) -> NDArray[np.float64]:
     """For each cell: the rung at its start, and the distance from which the next rung is taken."""
-    starts = np.arange(_FIRST_BITS, _LAST_BITS + 1, 1 << shift).view(np.float64)
+    starts = np.array(range(_FIRST_BITS, _LAST_BITS + 1, 1 << shift)).view(np.float64)
     rungs = np.array([_rung(start, step) for start in starts.tolist()])
     return np.stack([rungs, rungs * math.exp(0.5 * step) - 1e-10], axis=1)
 
