@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
-from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -13,29 +13,37 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause and what is valid."""
 
 
+def plain(value: Any) -> Any:
+    """Turn numpy's arrays and scalars into Python's lists and numbers."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
 def choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
     return value
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
 def number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:  # type: ignore[operator]
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
-    return float(value)
+    given = plain(value)
+    if not _is_number(given) or not low <= given <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {given!r}")
+    return float(given)
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not whole or not low <= value <= high:  # type: ignore[operator]
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
-    return int(value)  # type: ignore[call-overload, no-any-return]
+    given = plain(value)
+    if not _is_number(given) or not low <= given <= high or given % 1:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {given!r}")
+    return int(given)
 
 
 def switch(name: str, value: object) -> bool:
-    if not isinstance(value, Real | np.bool_) or value not in (0, 1):
+    if plain(value) not in (0, 1):
         raise InputError(f"{name} must be true or false, not {value!r}")
     return bool(value)
 

@@ -1,6 +1,7 @@
 """Play episodes headless, on as many threads as wanted."""
 
 import json
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -82,9 +83,12 @@ class Result:
     def __getitem__(self, name: str) -> Any:
         return self.report()[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.report()
+
     def __repr__(self) -> str:
         ci95 = self.ci95
-        interval = "" if ci95 is None else f" ± {ci95:.1f}"
+        interval = "" if ci95 is None else f" +/- {ci95:.1f}"
         return (
             f"<Result: {self.mean_length:.1f}{interval} cycles over {self.episodes:,} episodes, {self.ends}>"
         )
@@ -111,6 +115,8 @@ def run(
     episodes, seed = checks.whole_number("episodes", episodes, 1, MAX_EPISODES), checks.seed(seed)
     cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
     threads = checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
+    # More threads than processors gain nothing, and each would delay Ctrl-C by its last call.
+    threads = min(threads, os.cpu_count() or 1)
     batch_size = checks.whole_number("batch_size", batch_size, 1, MAX_BATCH_SIZE)
     Batch(checked, 0).advance()  # Compile or load ahead of the clock.
     job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)))
@@ -132,9 +138,7 @@ def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"{path} is not JSON: {error}") from None
     match report:
         case {"options": dict(options), "seed": seed, "episodes": episodes}:
-            check_headless(options)
-            params = (options.get("params") or {}) | changes.get("params", {})
-            return {**options, "seed": seed, "episodes": episodes, **changes, "params": params}
+            return check_headless(options).changed({"seed": seed, "episodes": episodes} | changes)
     raise InputError(
         f"{path} is not the output of `keepaway run --json`: it needs options, seed and episodes"
     )

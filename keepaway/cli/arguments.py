@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from keepaway.checks import InputError
 
@@ -28,6 +28,8 @@ Region = Annotated[str | None, _game_flag("Metres: one number, or length x width
 Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
 Keepers = Annotated[str | None, _game_flag("hand, hold or random; or one each: a,b,c.", "hand", "POLICY")]
 Takers = Annotated[str | None, _game_flag("The takers' policy.", "hand", "POLICY")]
+Actions = Annotated[str | None, _game_flag("What a policy chooses.", "macro", "NAME")]
+Observations = Annotated[str | None, _game_flag("What a policy is shown.", "features", "NAME")]
 Preset = Annotated[str | None, _game_flag("v19, or v15 with the backward dash.", "v19", "NAME")]
 MaxCycles = Annotated[int | None, _game_flag("Cut episodes off after this many cycles.", "10000", "N")]
 Params = Annotated[
@@ -78,12 +80,12 @@ def _params(texts: list[str]) -> dict[str, Any]:
 _READERS: dict[str, Any] = {"keepers": policies, "takers": policies, "region": _region, "params": _params}
 
 
-def given(**flags: Any) -> dict[str, Any]:
-    """The flags that were set, as the arguments of a Python call."""
+def given(context: Context, *own: str) -> dict[str, Any]:
+    """The flags that were set, less the command's `own`, as the arguments of a Python call."""
     return {
         name: _READERS[name](value) if name in _READERS else value
-        for name, value in flags.items()
-        if value is not None
+        for name, value in context.params.items()
+        if value not in (None, (), []) and name not in own
     }
 
 

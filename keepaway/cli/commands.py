@@ -35,6 +35,7 @@ def _keepaway(
 
 @app.command("demo")
 def _demo(
+    context: typer.Context,
     episodes: Annotated[int, typer.Option(help="Episodes for each policy.", metavar="N")] = EPISODES,
     seed: flags.Seed = None,
     threads: flags.Threads = None,
@@ -42,7 +43,7 @@ def _demo(
 ) -> None:
     """Play the standard benchmark, and set its figures beside the real server's."""
     with output.progress_bar() as progress:
-        comparison = demo(episodes, progress=progress, **flags.given(seed=seed, threads=threads))
+        comparison = demo(progress=progress, **flags.given(context, "json"))
     if json:
         output.print_json(comparison.report())
     else:
@@ -52,11 +53,14 @@ def _demo(
 
 @app.command("run")
 def _run(
+    context: typer.Context,
     keepers: flags.Keepers = None,
     takers: flags.Takers = None,
     task: flags.Task = None,
     region: flags.Region = None,
     vision: flags.Vision = None,
+    actions: flags.Actions = None,
+    observations: flags.Observations = None,
     preset: flags.Preset = None,
     params: flags.Params = None,
     max_cycles: flags.MaxCycles = None,
@@ -71,11 +75,7 @@ def _run(
     json: flags.Json = False,
 ) -> None:
     """Play episodes headless, and report their mean length."""
-    arguments = flags.given(
-        keepers=keepers, takers=takers, task=task, region=region, vision=vision, preset=preset
-    )
-    arguments |= flags.given(params=params, max_cycles=max_cycles, episodes=episodes, seed=seed)
-    arguments |= flags.given(threads=threads, batch_size=batch_size)
+    arguments = flags.given(context, "config", "json")
     with output.progress_bar() as progress:
         result = run(progress=progress, **(load_config(config, arguments) if config else arguments))
     if json:
@@ -86,6 +86,7 @@ def _run(
 
 @app.command("compare")
 def _compare(
+    context: typer.Context,
     policies: Annotated[
         list[str], typer.Argument(help="Keeper policies. The first is the baseline.", metavar="POLICY...")
     ],
@@ -93,6 +94,8 @@ def _compare(
     task: flags.Task = None,
     region: flags.Region = None,
     vision: flags.Vision = None,
+    actions: flags.Actions = None,
+    observations: flags.Observations = None,
     preset: flags.Preset = None,
     params: flags.Params = None,
     max_cycles: flags.MaxCycles = None,
@@ -105,31 +108,30 @@ def _compare(
     json: flags.Json = False,
 ) -> None:
     """Play keeper policies on the same starts, and report their paired differences."""
-    arguments = flags.given(
-        takers=takers, task=task, region=region, vision=vision, preset=preset, params=params
-    )
-    arguments |= flags.given(max_cycles=max_cycles, episodes=episodes, seed=seed)
-    arguments |= flags.given(threads=threads, batch_size=batch_size)
+    arguments = flags.given(context, "policies", "plot", "csv", "json")
     for path in filter(None, (plot, csv)):
         flags.check_writable(path)
     if plot:
         check_plot_format(plot)
     with output.progress_bar() as progress:
         comparison = compare(*map(flags.policies, policies), progress=progress, **arguments)
-    if json:
-        output.print_json(comparison.report())
-    else:
-        output.print_differences(comparison)
-    if csv:
-        comparison.save_csv(csv)
-    if plot:
-        comparison.save_plot(plot)
+    # Files first: a closed pipe must not lose them.
+    try:
+        if csv:
+            comparison.save_csv(csv)
+        if plot:
+            comparison.save_plot(plot)
+    finally:
+        if json:
+            output.print_json(comparison.report())
+        else:
+            output.print_differences(comparison)
 
 
 @app.command("params")
-def _params(preset: flags.Preset = None) -> None:
+def _params(context: typer.Context, preset: flags.Preset = None) -> None:
     """List the server's parameters, with their values in the standard benchmark."""
-    for name, value in check_headless(flags.given(preset=preset)).server_values().items():
+    for name, value in check_headless(flags.given(context)).server_values().items():
         print(setting(name, value))
 
 
@@ -138,7 +140,7 @@ def dispatch(arguments: list[str]) -> int:
     try:
         return int(app(arguments, prog_name="keepaway", standalone_mode=False) or 0)
     except typer.TyperException as error:
-        message = f"{error.format_message()} See `{_help_for(error)}`."
+        message = f"{error.format_message().rstrip('.')}. See `{_help_for(error)}`."
     except (InputError, OSError) as error:
         message = str(error)
     print("error:", *message.splitlines(), file=sys.stderr)

@@ -41,7 +41,7 @@ def print_json(report: Mapping[str, Any]) -> None:
 
 
 def _with_interval(value: Estimate, sign: str = "") -> str:
-    return f"{value.mean:{sign}.1f}" + ("" if value.ci95 is None else f" ± {value.ci95:.1f}")
+    return f"{value.mean:{sign}.1f}" + ("" if value.ci95 is None else f" +/- {value.ci95:.1f}")
 
 
 def _length(result: Result) -> str:

@@ -15,7 +15,8 @@ from keepaway.sim.state import MAX_TEAM_SIZE
 # For each kind of vision: the protocol version that players speak, and the server's `visible_angle`.
 VISIONS = {"360": (12, 360), "cone": (12, 90), "cone_sync": (18, 90), "true": (12, 360)}
 
-# How the benchmark sets up the server. Nobody tires, and every look comes ahead of the commands.
+# How the benchmark sets up the server. Stamina refills at once while its capacity lasts, and
+# every look comes ahead of the commands.
 BENCHMARK_PARAMS: Values = {"stamina_inc_max": 3500, "synch_mode": True, "synch_offset": 80}
 # Other values of these would mean another game than keepaway.
 _FIXED_PARAMS: Values = {
@@ -25,6 +26,7 @@ _FIXED_PARAMS: Values = {
     "use_offside": False,
     "forbid_kick_off_offside": False,
 }
+_SIDES = ("keepaway_length", "keepaway_width")
 _DEFAULTS: dict[str, Any] = {
     "task": "3v2",
     "region": None,
@@ -59,6 +61,18 @@ class Options:
         length, width = self.region
         return f"{self.task} on {length:g} x {width:g} m, vision {self.vision}, {self.preset}{changes}"
 
+    def changed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """These options with changes, as a user would give them: what followed from the task still does."""
+        given = {name: getattr(self, name) for name in _DEFAULTS}
+        for team in ("keepers", "takers"):
+            given[team] = given[team][0] if len(set(given[team])) == 1 else given[team]
+        params = check_overrides(changes.get("params", {}))
+        if self.region == (_usual_side(len(self.keepers + self.takers)),) * 2:
+            given["region"] = None
+        else:
+            given["region"] = [params.get(name, side) for name, side in zip(_SIDES, self.region, strict=True)]
+        return given | dict(changes) | {"params": self.params | params}
+
     def server_values(self) -> Values:
         """Every server parameter's value."""
         length, width = self.region
@@ -74,7 +88,7 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
     """`agents` tells whether there is a caller who can play keepers."""
     for name in given:
         checks.choice("option", name, _DEFAULTS)
-    raw = _DEFAULTS | dict(given)
+    raw = _DEFAULTS | {name: checks.plain(value) for name, value in given.items()}
     keepers, takers = _team_sizes(raw["task"])
     params = check_overrides({} if raw["params"] is None else raw["params"])
     for name, value in _FIXED_PARAMS.items():
@@ -84,8 +98,8 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
             )
     options = Options(
         task=f"{keepers}v{takers}",
-        region=_region(raw["region"], params, 7.5 + 2.5 * (keepers + takers)),
-        vision=checks.choice("vision", raw["vision"], VISIONS),
+        region=_region(raw["region"], params, _usual_side(keepers + takers)),
+        vision=checks.choice("vision", "360" if raw["vision"] == 360 else raw["vision"], VISIONS),
         actions=checks.choice("actions", raw["actions"], ["macro"]),
         observations=checks.choice("observations", raw["observations"], ["features"]),
         keepers=_policies(
@@ -93,7 +107,7 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
         ),
         takers=_policies("taker", raw["takers"], takers, TAKER_POLICIES),
         preset=checks.choice("preset", raw["preset"], PRESETS),
-        params=params,
+        params={name: value for name, value in params.items() if name not in _SIDES},
         max_cycles=check_max_cycles(raw["max_cycles"]),
     )
     options.server_values()  # Parameters can also clash with each other.
@@ -113,6 +127,10 @@ def _team_sizes(task: object) -> tuple[int, int]:
             f"task must be KvT with 1 to {MAX_TEAM_SIZE} keepers and takers, such as 3v2, not {task!r}"
         )
     return int(found[1]), int(found[2])
+
+
+def _usual_side(players: int) -> float:
+    return 7.5 + 2.5 * players
 
 
 def _region(region: object, params: Values, usual: float) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from keepaway.checks import InputError
 from keepaway.rcss import compiled
 from keepaway.records import zeros
 from keepaway.sim import state
+from keepaway.sim.geometry import clamp, wrap
 from keepaway.sim.modes import BEFORE_KICK_OFF, MODES
 from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.player_types import PlayerType, check_types
@@ -29,6 +30,7 @@ FLAGS = {
     ]
 }
 
+_SOCCER_FLAGS = ("back_pass", "free_kick_fault", "foul_charged", "yellow_card", "red_card", "illegal_defense")
 _NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]
 _MOTION = {"x": (-1e6, 1e6), "y": (-1e6, 1e6), "vx": (-1e3, 1e3), "vy": (-1e3, 1e3)}
 _PLACEMENT = _MOTION | {"body": (-360.0, 360.0)}
@@ -66,7 +68,7 @@ class Game:
     """Holds the records, and converts between them and the `state` of the recordings."""
 
     def __init__(self, params: object, players: object, player_types: Any, seed: int) -> None:
-        values = resolve(params)
+        values = resolve({} if params is None else params)
         specs = mapping("players", players)
         for name in specs:
             if name not in _NAMES:
@@ -78,6 +80,8 @@ class Game:
         self.records[0][0] = filled(Params, values)
         for name, player in zip(self.names, self.players, strict=True):
             spec = mapping(f"player {name}", specs[name])
+            for key in spec:
+                checks.choice(f"setting of {name}", key, ("version", "goalie", "on_connect", "uses_focus"))
             player.side, player.number = SIDES[name[0]], int(name[1:])
             player.version = checks.whole_number(f"{name}'s version", spec.get("version", 19), 5, 19)
             player.goalie = checks.switch(f"{name}'s goalie", spec.get("goalie", False))
@@ -133,7 +137,7 @@ class Game:
             checks.choice("part of a state", key, ("time", "mode", "score", "ball", "players"))
         self.world.time = checks.whole_number("time", new.get("time", self.world.time), 0, 2**62)
         self.world.mode = MODES.index(checks.choice("mode", new.get("mode", MODES[self.world.mode]), MODES))
-        match new.get("score", self.score):
+        match checks.plain(new.get("score", self.score)):
             case [left, right]:
                 self.score = [checks.whole_number("a score", goals, 0, 10**9) for goals in (left, right)]
             case other:
@@ -151,7 +155,8 @@ class Game:
         self._place_player(player, numbers)
         for field in numbers.keys() - _PLACEMENT.keys():
             setattr(player.eyes if field in _FOCUS else player, field, numbers[field])
-        player.next_neck = player.neck
+        player.neck = player.next_neck = clamp(player.neck, self.params.minneckang, self.params.maxneckang)
+        player.accel = 0j
 
     def place(self, objects: object) -> None:
         """Set objects' positions, velocities and body angles, without causing a collision."""
@@ -166,7 +171,7 @@ class Game:
     def _place_player(player: Player, numbers: Mapping[str, float]) -> None:
         _set_motion(player, numbers)
         if "body" in numbers:
-            set_body(player, numbers["body"])
+            set_body(player, wrap(numbers["body"]))
 
 
 def flag_names(owner: str, flags: object) -> set[str]:
@@ -174,4 +179,4 @@ def flag_names(owner: str, flags: object) -> set[str]:
         isinstance(flag, str) for flag in flags
     ):
         raise InputError(f"{owner}'s flags must be a list of names such as 'tackle', not {flags!r}")
-    return set(flags)
+    return {checks.choice("flag", flag, [*FLAGS, *_SOCCER_FLAGS]) for flag in flags}

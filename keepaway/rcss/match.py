@@ -1,5 +1,6 @@
 """`Match`: one game, driven by the server's own text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -43,7 +44,7 @@ class Match:
 
     def __init__(
         self,
-        params: Mapping[str, Any],
+        params: Mapping[str, Any] | None,
         players: Mapping[str, Mapping[str, Any]],
         player_types: Iterable[Mapping[str, Any]] | None = None,
         seed: int = 0,
@@ -56,9 +57,12 @@ class Match:
             for text in _texts(f"{name}'s on_connect", players[name].get("on_connect", ())):
                 self._receive(index, text, BY_CHANCE)
         # As in the recordings: everyone joins during the second step, and play begins after the third.
-        game.world.steps = 2
-        for player in game.players:
-            pictures_due(player.eyes, opportunities(game.params, 1)[1] + opportunities(game.params, 2)[0], 1)
+        game.world.steps = 1
+        self._send_pictures(opportunities(game.params, 1)[1], 0)
+        compiled.step(*game.records)
+        self._send_pictures(opportunities(game.params, 2)[0], 1)
+        game.players["ears"]["speakers"] = 0
+        self._forget_last_cycle()
 
     def state(self) -> dict[str, Any]:
         """The true state after the last step."""
@@ -192,13 +196,17 @@ class Match:
         ]
 
     def _send_others_words(self, index: int) -> None:
-        game = self._game
-        for team in (TEAM_MATES, OPPONENTS) if game.players[index].ears.speakers else ():
+        game, listener = self._game, self._game.players[index]
+        taken: Counter[int] = Counter()
+        for team in (TEAM_MATES, OPPONENTS) if listener.ears.speakers else ():
             while (speaker := compiled.next_heard(*game.records, index, team)) != NOBODY:
-                heard = messages.hear(
-                    game.world.time, game.players[index], game.players[speaker], self._said[speaker][-1]
+                # Old versions hear each message as it is said, so only the last is new to them.
+                waiting = self._said[speaker][taken[speaker] if listener.version >= 8 else -1 :]
+                self._sent[index].append(
+                    messages.hear(game.world.time, listener, game.players[speaker], waiting[0])
                 )
-                self._sent[index].append(heard)
+                taken[speaker] += 1
+                listener.ears.speakers |= (len(waiting) > 1) << speaker
 
     def _send_body(self, index: int) -> None:
         game = self._game
@@ -237,8 +245,10 @@ class Match:
     def _obey_trainer_command(self, command: sexp.Expression) -> None:
         game = self._game
         match command:
+            case ["start"] if game.params.keepaway:
+                self._change_mode("play_on")
             case ["start"]:
-                self._change_mode("kick_off_l")
+                self._obey_trainer("(recover)(move (ball) 0 0)(change_mode kick_off_l)")
             case ["change_mode", mode]:
                 self._change_mode(checks.choice("mode", mode, MODES))
             case ["recover"]:
@@ -280,7 +290,7 @@ def _texts(what: str, given: object) -> list[str]:
 
 
 def _outcome(name: str, how: object) -> int:
-    if isinstance(how, bool):
+    if isinstance(checks.plain(how), bool):
         return SUCCEEDS if how else FAILS
     flags = flag_names(name, how.get("flags") if isinstance(how, Mapping) else how)
     if flags & {"tackle_fault", "catch_fault"}:

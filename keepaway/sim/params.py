@@ -155,9 +155,13 @@ class Params(Physique):
 
 
 _HINTS = get_type_hints(Params, include_extras=True) | {
+    "use_offside": bool,
+    "forbid_kick_off_offside": bool,
+    "synch_mode": bool,
     "player::player_types": Annotated[int, Limits(1, 1000)],
     "player::random_seed": Annotated[int, Limits(-1, 2**32 - 1)],
 }
+_NOT_SIMULATED = ("sense_body_step", "synch_see_offset")
 _RANGES = ("_dash_power", "_dash_angle", "power", "moment", "neckmoment", "neckang", "_catch_angle")
 
 
@@ -183,8 +187,8 @@ def check_overrides(overrides: object) -> Values:
             raise InputError(f"unknown parameter {given!r}; {hint}`keepaway params` lists them all")
         if isinstance(DEFAULTS[name], str):
             values[name] = str(value)
-        elif name not in _HINTS and isinstance(value, bool):
-            values[name] = value
+        elif name not in _HINTS and isinstance(checks.plain(value), bool):
+            values[name] = bool(value)
         else:
             values[name] = checked(name, value, _HINTS.get(name, Signed))
     return values
@@ -193,6 +197,9 @@ def check_overrides(overrides: object) -> Values:
 def resolve(overrides: object) -> Values:
     """Give every parameter its value."""
     values = DEFAULTS | check_overrides(overrides)
+    for name in _NOT_SIMULATED:
+        if values[name] != DEFAULTS[name]:
+            raise InputError(f"{name} can only be {DEFAULTS[name]}: these senses come with each step")
     for what in _RANGES:
         low, high = values[f"min{what}"], values[f"max{what}"]
         if low > high:

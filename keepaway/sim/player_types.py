@@ -90,10 +90,12 @@ def _try_drawing(values: Values, twister: np.random.RandomState) -> Values | Non
     )
 
 
-def check_types(given: Iterable[Mapping[str, object]] | None, values: Values, seed: int) -> list[Values]:
+def check_types(given: object, values: Values, seed: int) -> list[Values]:
     """Check a list of types, or draw one if there is none. Missing fields take the default type's values."""
     if not given:
         return [_check_type(kind, values) for kind in draw_types(values, seed)]
+    if not isinstance(given, Iterable) or isinstance(given, Mapping):
+        raise InputError(f"player_types must be a list of types, not {given!r}")
     types = [_check_type(kind, values) for kind in given]
     # The server prints six digits. Where its seed is known, the lost ones can be had back.
     if values["player::random_seed"] >= 0:

@@ -52,7 +52,7 @@ def test_the_command_gives_what_python_gives_in_another_process():
 def test_run_shows_the_mean_its_interval_and_the_cut_offs(cli):
     result = keepaway.run(episodes=100, max_cycles=50)
     text = cli("run --episodes 100 --max-cycles 50")
-    assert f"{result.mean_length:.1f} ± {result.ci95:.1f} cycles" in text
+    assert f"{result.mean_length:.1f} +/- {result.ci95:.1f} cycles" in text
     assert f"{result.ends['cut_off']} cut off at 50 cycles" in text
     assert "cycles a second" in text
 
@@ -69,9 +69,36 @@ def test_a_results_json_repeats_it_however_the_shell_saved_it(cli, tmp_path, enc
     assert (changed["episodes"], changed["options"]["params"]) == (3, {"ball_rand": 0, "kick_rand": 0})
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "region"),
+    [
+        ("", "--task 5v4", [30, 30]),
+        ("", "--params keepaway_length=30", [30, 20]),
+        ("--region 24x18", "--task 4v3", [24, 18]),
+        ("--region 24x18", "--params keepaway_width=30", [24, 30]),
+        ("--params keepaway_width=30", "--region 12", [12, 12]),
+    ],
+)
+def test_flags_override_a_config_as_if_typed_with_its_own(cli, tmp_path, first, then, region):
+    (tmp_path / "a.json").write_text(cli(f"run --json --episodes 2 {first}"))
+    assert json.loads(cli(f"run --json --config a.json {then}"))["options"]["region"] == region
+
+
+def test_compare_keeps_its_files_when_nobody_reads_its_table(tmp_path):
+    line = [*COMMAND, "compare", "hand", "hold", "--episodes", "5", "--csv", tmp_path / "a.csv"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+    assert len((tmp_path / "a.csv").read_text().splitlines()) == 6
+
+
+@pytest.mark.parametrize("line", ["run --episodes 5", "compare hand hold --episodes 5", "demo --episodes 5"])
+def test_results_can_be_printed_in_any_encoding(cli, line):
+    assert cli(line).isascii()
+
+
 def test_compare_prints_a_table_and_writes_a_plot_and_a_csv(cli, tmp_path):
     gap = keepaway.compare("hand", "hold", episodes=50).differences[1]
-    assert f"{gap.mean:+.1f} ± {gap.ci95:.1f}" in cli(
+    assert f"{gap.mean:+.1f} +/- {gap.ci95:.1f}" in cli(
         "compare hand hold --episodes 50 --plot a.png --csv a.csv"
     )
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
@@ -80,7 +107,7 @@ def test_compare_prints_a_table_and_writes_a_plot_and_a_csv(cli, tmp_path):
 
 def test_demo_sets_our_figure_beside_the_real_one(cli):
     ours = keepaway.run(episodes=200)
-    assert f"{ours.mean_length:.1f} ± {ours.ci95:.1f}  107.1 ± 3.9" in cli("demo --episodes 200")
+    assert f"{ours.mean_length:.1f} +/- {ours.ci95:.1f}  107.1 +/- 3.9" in cli("demo --episodes 200")
 
 
 def test_params_lists_the_benchmarks_values(cli):

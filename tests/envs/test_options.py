@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from keepaway import InputError
@@ -20,6 +21,18 @@ def test_params_override_the_preset_and_the_benchmarks_settings():
     chosen = {"min_dash_power": -50, "visible_angle": 120, "keepaway_length": 30, "stamina_inc_max": 45}
     assert values(preset="v15", params=chosen).items() >= chosen.items()
     assert values(params={"server::ball_decay": 0.9})["ball_decay"] == 0.9
+
+
+def test_numpy_values_mean_what_pythons_do():
+    plain = {
+        "region": [24, 18],
+        "vision": "360",
+        "keepers": ["agent"] * 3,
+        "params": {"verbose": True, "hear_max": 2},
+    }
+    given = {"region": np.array([24, 18]), "vision": 360, "keepers": np.array(["agent"] * 3)}
+    given["params"] = {"verbose": np.True_, "hear_max": np.float32(2)}
+    assert keepaway_v0.parallel_env(**given).options == keepaway_v0.parallel_env(**plain).options
 
 
 @pytest.mark.parametrize(
@@ -47,6 +60,7 @@ def test_params_override_the_preset_and_the_benchmarks_settings():
         ({"params": {"wind_none": 2}}, "true or false"),
         ({"params": {"minpower": 200}}, "must not exceed maxpower"),
         ({"params": {"use_offside": True}}, "keepaway is played with use_offside=false"),
+        ({"params": {"synch_see_offset": 30}}, "can only be 0"),
         ({"params": [1]}, "must map parameter names"),
         ({"max_cycles": 0}, "from 1 to"),
         ({"render_mode": "x"}, "render_mode must be"),

@@ -115,8 +115,43 @@ def test_the_trainer_moves_recovers_and_changes_types():
     assert (match.state()["ball"]["x"], player(match, "r1")["body"], player(match)["type"]) == (5, 90, 3)
     assert player(match, "r1")["x"] == pytest.approx(5.385)
     match.set_state({"players": {"l1": {"stamina": 10}}})
-    match.step({}, trainer=["(recover)", "(start)"])
-    assert (player(match)["stamina"], match.calls()) == (8000, ["kick_off_l"])
+    match.step({}, trainer=["(recover)"])
+    assert player(match)["stamina"] == 8000
+
+
+def test_start_kicks_off_refreshed_from_the_centre():
+    match = scene((9, 9), mode="before_kick_off", l1=(-5, 0))
+    match.set_state({"players": {"l1": {"stamina": 10}}})
+    match.step({}, trainer=["(start)"])
+    assert (player(match)["stamina"], match.state()["ball"]["x"], match.calls()) == (8000, 0, ["kick_off_l"])
+
+
+def test_start_begins_the_first_keepaway_episode():
+    match = Match({"keepaway": True}, {"l1": {}, "r1": {}})
+    match.step({}, trainer=["(start)"])
+    assert (match.calls(), match.state()["ball"]["x"]) == (["play_on"], -6)
+    assert 7 <= player(match, "r1")["y"] <= 10
+
+
+def test_commands_on_connecting_are_over_before_the_first_step():
+    match = Match({"player_rand": 0}, {"l1": {"on_connect": ["(move -10 0)", '(say "hi")']}, "l2": {}})
+    match.step({"l1": "(turn 30)"})
+    assert (player(match)["x"], player(match)["body"], sent(match, "l2", "hear")) == (-10, 30, [])
+
+
+def test_set_state_drops_a_pending_dash_and_keeps_angles_in_range():
+    match = scene(mode="time_over", l1=(0, 0))
+    match.step({"l1": "(dash 100)"})
+    match.set_state({"mode": "play_on", "players": {"l1": {"body": 270, "neck": 200}}})
+    match.step({})
+    assert [player(match)[field] for field in ("x", "y", "body", "neck")] == [0, 0, -90, 90]
+
+
+@pytest.mark.parametrize(("version", "capacity", "heard"), [(19, 1, "a"), (19, 2, "ab"), (7, 2, "ab")])
+def test_one_speakers_messages_are_heard_as_far_as_capacity_goes(version, capacity, heard):
+    match = scene(params={"hear_max": capacity}, specs={"l2": {"version": version}}, l1=(0, 0), l2=(5, 0))
+    match.step({"l1": '(say "a")(say "b")'})
+    assert "".join(text[-3] for text in sent(match, "l2", "hear")) == heard
 
 
 def test_players_cleared_from_a_dropped_ball_stay_within_5_m_of_the_pitch():
@@ -174,6 +209,7 @@ def test_commands_ahead_of_a_malformed_one_count():
         (lambda m: m.step({}, outcomes={"l1": 3}), "flags must be a list"),
         (lambda m: m.set_state({"time": 7, "players": {"l1": {"x": 3, "type": 1}}}), "type must be"),
         (lambda m: m.set_state({"score": [1, 1], "ball": {"z": 1}}), "choose from x, y, vx, vy"),
+        (lambda m: m.step({}, outcomes={"l1": ["tackle_fail"]}), "unknown flag"),
         (lambda m: m.messages("r1"), "unknown player"),
     ],
 )
@@ -194,6 +230,8 @@ def test_bad_input_is_named_and_leaves_the_game_as_it_was(call, cause):
         (({}, {"l1": {"version": 3}}), "from 5 to 19"),
         (({}, {}, [{"player_size": 0}]), "player_size must be"),
         (({}, {}, [{"height": 2}]), "unknown field 'height'"),
+        (({}, {"l1": {"verison": 9}}), "choose from version"),
+        (({}, {}, 5), "must be a list of types"),
         (({}, {}, None, -1), "seed must be"),
     ],
 )
