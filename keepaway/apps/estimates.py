@@ -11,6 +11,9 @@ class Estimate(NamedTuple):
     mean: float
     ci95: float | None  # Half the interval's width. One sample gives none.
 
+    def describe(self, sign: str = "") -> str:
+        return f"{self.mean:{sign}.1f}" + ("" if self.ci95 is None else f" +/- {self.ci95:.1f}")
+
 
 def estimate(samples: NDArray[Any]) -> Estimate:
     """Student's interval, for independent samples."""

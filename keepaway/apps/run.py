@@ -87,11 +87,8 @@ class Result:
         return name in self.report()
 
     def __repr__(self) -> str:
-        ci95 = self.ci95
-        interval = "" if ci95 is None else f" +/- {ci95:.1f}"
-        return (
-            f"<Result: {self.mean_length:.1f}{interval} cycles over {self.episodes:,} episodes, {self.ends}>"
-        )
+        length = estimate(self.lengths).describe()
+        return f"<Result: {length} cycles over {self.episodes:,} episodes, {self.ends}>"
 
 
 def run(

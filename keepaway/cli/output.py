@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from keepaway.apps.compare import Comparison
-from keepaway.apps.estimates import Estimate
+from keepaway.apps.estimates import Estimate, estimate
 from keepaway.apps.run import Progress, Result
 
 
@@ -40,12 +40,8 @@ def print_json(report: Mapping[str, Any]) -> None:
     print(json.dumps(report, indent=2))
 
 
-def _with_interval(value: Estimate, sign: str = "") -> str:
-    return f"{value.mean:{sign}.1f}" + ("" if value.ci95 is None else f" +/- {value.ci95:.1f}")
-
-
 def _length(result: Result) -> str:
-    return _with_interval(Estimate(result.mean_length, result.ci95))
+    return estimate(result.lengths).describe()
 
 
 def _team(policies: Sequence[str]) -> str:
@@ -104,9 +100,9 @@ def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]
 
 
 def print_differences(comparison: Comparison) -> None:
-    gaps = [_with_interval(gap, "+") for gap in comparison.differences[1:]]
+    gaps = [gap.describe("+") for gap in comparison.differences[1:]]
     print_comparison(comparison, "Paired difference", ["", *gaps])
 
 
 def print_beside_real(comparison: Comparison, real: Mapping[str, Estimate]) -> None:
-    print_comparison(comparison, "Real server", [_with_interval(real[name]) for name in comparison.names])
+    print_comparison(comparison, "Real server", [real[name].describe() for name in comparison.names])

@@ -9,7 +9,7 @@ from typing import Any
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.policies.choices import AGENT, KEEPER_POLICIES, TAKER_POLICIES
-from keepaway.sim.params import PRESETS, Values, check_overrides, resolve, setting
+from keepaway.sim.params import PRESETS, Values, check_as, check_overrides, resolve, setting
 from keepaway.sim.state import MAX_TEAM_SIZE
 
 # For each kind of vision: the protocol version that players speak, and the server's `visible_angle`.
@@ -66,7 +66,7 @@ class Options:
         given = {name: getattr(self, name) for name in _DEFAULTS}
         for team in ("keepers", "takers"):
             given[team] = given[team][0] if len(set(given[team])) == 1 else given[team]
-        params = check_overrides(changes.get("params", {}))
+        params = check_overrides(changes.get("params"))
         if self.region == (_usual_side(len(self.keepers + self.takers)),) * 2:
             given["region"] = None
         else:
@@ -90,7 +90,7 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
         checks.choice("option", name, _DEFAULTS)
     raw = _DEFAULTS | {name: checks.plain(value) for name, value in given.items()}
     keepers, takers = _team_sizes(raw["task"])
-    params = check_overrides({} if raw["params"] is None else raw["params"])
+    params = check_overrides(raw["params"])
     for name, value in _FIXED_PARAMS.items():
         if params.get(name, value) != value:
             raise InputError(
@@ -139,16 +139,14 @@ def _region(region: object, params: Values, usual: float) -> tuple[float, float]
     sides = [region, region] if isinstance(region, Real) else region
     if not isinstance(sides, list | tuple) or len(sides) != 2:
         raise InputError(f"region must be one number of metres, or a length and a width, not {region!r}")
-    try:
-        sizes = check_overrides({"keepaway_length": sides[0], "keepaway_width": sides[1]})
-    except InputError as error:
-        raise InputError(str(error).replace("keepaway_", "the region's ")) from None
-    for name, size in sizes.items():
+    length = check_as("the region's length", "keepaway_length", sides[0])
+    width = check_as("the region's width", "keepaway_width", sides[1])
+    for name, size in zip(_SIDES, (length, width), strict=True):
         if params.get(name, size) != size:
             raise InputError(
                 f"region gives {size:g} m and the parameter {name} {params[name]:g}; set only one"
             )
-    return sizes["keepaway_length"], sizes["keepaway_width"]
+    return length, width
 
 
 def _policies(role: str, given: object, count: int, choices: Sequence[str]) -> tuple[str, ...]:

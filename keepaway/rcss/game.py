@@ -68,7 +68,7 @@ class Game:
     """Holds the records, and converts between them and the `state` of the recordings."""
 
     def __init__(self, params: object, players: object, player_types: Any, seed: int) -> None:
-        values = resolve({} if params is None else params)
+        values = resolve(params)
         specs = mapping("players", players)
         for name in specs:
             if name not in _NAMES:

@@ -10,7 +10,7 @@ import numpy as np
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.rcss import compiled, messages, sexp
-from keepaway.rcss.game import Game, flag_names, mapping
+from keepaway.rcss.game import SIDES, Game, flag_names, mapping
 from keepaway.rcss.parsing import Request, Say, number, read_commands
 from keepaway.records import as_tuples, zeros
 from keepaway.sim.ball_play import BY_CHANCE, FAILS, SUCCEEDS
@@ -25,7 +25,7 @@ from keepaway.sim.stamina import refresh
 from keepaway.sim.state import NOBODY
 from keepaway.sim.vision import MAX_LINES, Sighting
 
-_TEAMS = {"Left": "l", "Right": "r"}
+_TEAMS = {messages.TEAM_NAMES[side]: letter for letter, side in SIDES.items()}
 _TRAINER_COMMANDS = "start, change_mode, move, recover and change_player_type"
 
 

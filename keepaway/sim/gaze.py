@@ -6,7 +6,7 @@ from keepaway.sim.params import Params
 from keepaway.sim.state import Eyes, Player
 
 WIDTH_NAMES = ("narrow", "normal", "wide")
-NARROW, NORMAL, WIDE = range(3)
+NORMAL = WIDTH_NAMES.index("normal")
 
 _TIMER_TICK = 10  # The server's timer, in milliseconds.
 

@@ -175,8 +175,15 @@ def checked(name: str, value: object, hint: Any) -> Value:
     return result
 
 
+def check_as(label: str, name: str, value: object) -> Any:
+    """Check a value against a parameter's limits, for a caller who knows it by another name."""
+    return checked(label, value, _HINTS[name])
+
+
 def check_overrides(overrides: object) -> Values:
     """Check parameters given by name, with or without the prefix `server::`."""
+    if overrides is None:
+        return {}
     if not isinstance(overrides, Mapping):
         raise InputError(f"params must map parameter names to values, not be {overrides!r}")
     values: Values = {}
