@@ -3,6 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import gymnasium
+import pettingzoo
+
 from keepaway.checks import InputError
 
 if TYPE_CHECKING:
@@ -11,6 +14,13 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "compare", "run"]
+
+_ID = "keepaway/Keepaway-v0"
+gymnasium.register(
+    _ID, "keepaway.envs.single:KeepawayGymEnv", vector_entry_point="keepaway.envs.vector:KeepawayVectorEnv"
+)
+pettingzoo.register("parallel", _ID, "keepaway.envs.keepaway_v0:parallel_env")
+pettingzoo.register("aec", _ID, "keepaway.envs.keepaway_v0:env")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,7 @@
 """Checks of users' input. Kernels trust their arguments, so everything passes through here first."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,6 +12,16 @@ MAX_SEED = 2**63 - 1
 
 class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause and what is valid."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wrap the imports of a library that comes with an extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'{error.name} is not installed: in the keepaway folder, run pip install ".[{extra}]"'
+        raise ModuleNotFoundError(advice, name=error.name) from None
 
 
 def plain(value: Any) -> Any:

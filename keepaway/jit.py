@@ -47,6 +47,11 @@ def kernel(function: Function) -> Function:
     return register_jitable(**_OPTIONS)(function)
 
 
+def slicer(function: Function) -> Function:
+    """A kernel that gives back part of an array. Without reference counts, numba must paste it in to allow that."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, release the GIL in it, and cache it on disk."""
     # numba's cache watches only the function's own file, but names its files after the function.

@@ -1,7 +1,6 @@
 """Compare keeper policies on the same episodes."""
 
 import csv
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -14,7 +13,7 @@ from keepaway.apps.estimates import Estimate, estimate
 from keepaway.apps.run import Progress, Result, check_headless, run
 from keepaway.checks import InputError
 
-Keepers = str | Sequence[str]
+Keepers = Any  # Whatever the option `keepers` takes.
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
 
@@ -88,7 +87,7 @@ def compare(*policies: Keepers, progress: Progress | None = None, **arguments: A
     """Run each keeper policy on the same seed, so that all meet the same starts.
 
     Args:
-        policies: each a name for all keepers, or a list by player number.
+        policies: each a policy for all keepers, or a list by player number.
         progress, arguments: as for `run`, without `keepers`.
     """
     if not policies or "keepers" in arguments:
@@ -101,9 +100,13 @@ def compare(*policies: Keepers, progress: Progress | None = None, **arguments: A
         if progress:
             progress(earlier * total + done, len(policies) * total)
 
-    results = (
+    results = tuple(
         run(keepers=keepers, progress=partial(report_progress, earlier), **arguments)
         for earlier, keepers in enumerate(policies)
     )
-    names = (keepers if isinstance(keepers, str) else ",".join(keepers) for keepers in policies)
-    return Comparison(tuple(names), tuple(results))
+    teams = (result.options.keepers for result in results)
+    names = (
+        ",".join(team) if isinstance(given, list | tuple) else team[0]
+        for given, team in zip(policies, teams, strict=True)
+    )
+    return Comparison(tuple(names), results)

@@ -3,9 +3,11 @@
 import json
 import os
 import time
-from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import asdict, dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -17,9 +19,9 @@ from numpy.typing import NDArray
 from keepaway import __version__, checks
 from keepaway.apps.estimates import estimate
 from keepaway.checks import InputError
-from keepaway.envs.batch import Batch
+from keepaway.envs.games import Games
 from keepaway.envs.options import Options, check_options
-from keepaway.policies.choices import policy_hash
+from keepaway.envs.seats import OVER, UNUSED
 from keepaway.sim.keepaway_referee import ENDING_NAMES
 
 Progress = Callable[[int, int], None]
@@ -28,6 +30,7 @@ DEFAULT_EPISODES = 1_000
 MAX_EPISODES = 100_000_000
 MAX_THREADS = 1_024
 MAX_BATCH_SIZE = 16_384
+_COMPILED_BATCH_SIZE, _PYTHON_BATCH_SIZE = 64, 512
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +69,6 @@ class Result:
 
     def report(self) -> dict[str, Any]:
         """The figures, and all that is needed to repeat them, as JSON's types."""
-        options = self.options
         return {
             **{name: getattr(self, name) for name in ("episodes", "mean_length", "ci95", "ends", "cycles")},
             "seconds": self.seconds,
@@ -74,10 +76,8 @@ class Result:
             "threads": self.threads,
             "version": __version__,
             "seed": self.seed,
-            "options": {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(options).items()},
-            "policy_hashes": {
-                name: policy_hash(name) for name in dict.fromkeys(options.keepers + options.takers)
-            },
+            "options": self.options.as_json(),
+            "policy_hashes": self.options.policy_hashes(),
         }
 
     def __getitem__(self, name: str) -> Any:
@@ -96,15 +96,15 @@ def run(
     episodes: int = DEFAULT_EPISODES,
     seed: int = 0,
     threads: int | None = None,
-    batch_size: int = 64,
+    batch_size: int | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
     """Play episodes 0 to `episodes - 1` of a seed, and measure their lengths.
 
     Args:
-        threads: all cores if left out.
-        batch_size: the episodes that a thread takes at a time. Like `threads`, it never changes the result.
+        threads: all cores if left out. With a policy written in Python there is one, since it holds the GIL.
+        batch_size: the episodes that a thread plays side by side.
         progress: called with the episodes done and their total: once as play begins, then ten times a second.
         options: those of the environments (docs/options.md), except that `keepers` defaults to "hand".
     """
@@ -112,10 +112,13 @@ def run(
     episodes, seed = checks.whole_number("episodes", episodes, 1, MAX_EPISODES), checks.seed(seed)
     cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
     threads = checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
+    games = Games(checked, 0)
     # More threads than processors gain nothing, and each would delay Ctrl-C by its last call.
-    threads = min(threads, os.cpu_count() or 1)
+    threads = 1 if games.guests else min(threads, os.cpu_count() or 1)
+    if batch_size is None:
+        batch_size = _PYTHON_BATCH_SIZE if games.guests else _COMPILED_BATCH_SIZE
     batch_size = checks.whole_number("batch_size", batch_size, 1, MAX_BATCH_SIZE)
-    Batch(checked, 0).advance()  # Compile or load ahead of the clock.
+    games.advance()  # Compile or load ahead of the clock.
     job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)))
     began = time.perf_counter()
     job.play(min(threads, episodes), progress or (lambda done, total: None))
@@ -142,40 +145,52 @@ def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Job:
-    """Episodes that threads take on a batch at a time."""
+    """Episodes that threads take on, each as one of its worlds falls free."""
 
     def __init__(self, options: Options, seed: int, episodes: int, batch_size: int) -> None:
         self.lengths, self.endings = np.zeros(episodes, np.int32), np.zeros(episodes, np.int8)
         self._options, self._seed, self._batch_size = options, seed, batch_size
-        self._firsts = iter(range(0, episodes, batch_size))
+        self._numbers = iter(range(episodes))
         self._stop = Event()
 
     def play(self, threads: int, progress: Progress) -> None:
+        """The caller's thread is one of them, so a user's policy runs where it was made."""
         total, done = len(self.lengths), [0] * threads
         progress(0, total)
         with ThreadPoolExecutor(threads) as pool:
             try:
-                working = {pool.submit(self._work, done, thread) for thread in range(threads)}
-                while working:
-                    finished, working = wait(working, timeout=0.1, return_when=FIRST_EXCEPTION)
-                    for future in finished:
-                        future.result()
+                helpers = [pool.submit(deque, self._work(done, thread), 0) for thread in range(1, threads)]
+                told = time.perf_counter()
+                for _ in self._work(done, 0):
+                    if time.perf_counter() - told > 0.1:
+                        progress(sum(done), total)
+                        told = time.perf_counter()
+                while wait(helpers, timeout=0.1).not_done:
                     progress(sum(done), total)
+                for helper in helpers:
+                    helper.result()
+                progress(total, total)
             finally:
                 self._stop.set()
 
-    def _work(self, done: list[int], thread: int) -> None:
-        batch = None
-        for first in self._firsts:
-            numbers = range(first, min(first + self._batch_size, len(self.lengths)))
-            if batch is None or len(batch.worlds) != len(numbers):
-                batch = Batch(self._options, len(numbers))
-            batch.start(self._seed, numbers)
-            over = False
-            while not over:
-                if self._stop.is_set():
-                    return
-                over = batch.advance()
-            self.lengths[first : numbers.stop] = batch.worlds["time"]
-            self.endings[first : numbers.stop] = batch.worlds["ending"]
-            done[thread] += len(numbers)
+    def _work(self, done: list[int], thread: int) -> Iterator[None]:
+        """Play until no episode is left, and yield after every moment."""
+        games = Games(self._options, self._batch_size)
+        batch, free, playing = games.batch, np.arange(self._batch_size), 0
+        episodes, worlds = batch.episodes, batch.worlds
+        while not self._stop.is_set():
+            if len(free):
+                numbers = list(islice(self._numbers, len(free)))
+                episodes["stage"][free] = UNUSED
+                batch.start(self._seed, numbers, free[: len(numbers)])
+                playing += len(numbers)
+            if not playing:
+                return
+            games.advance()
+            free = np.flatnonzero(episodes["stage"] == OVER)
+            if len(free):
+                ended = episodes["number"][free]
+                self.lengths[ended], self.endings[ended] = worlds["time"][free], worlds["ending"][free]
+                playing -= len(free)
+                done[thread] += len(free)
+            yield

@@ -25,11 +25,20 @@ def _game_flag(text: str, default: str, metavar: str) -> Any:
 
 Task = Annotated[str | None, _game_flag("Keepers v takers, up to 11 a side.", "3v2", "KvT")]
 Region = Annotated[str | None, _game_flag("Metres: one number, or length x width.", "20 in 3v2", "L[xW]")]
+Starts = Annotated[
+    str | None, _game_flag("random_corner, or places: 'ball=0,0 keeper_0=-1,0,90'.", "benchmark", "WHERE")
+]
 Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
-Keepers = Annotated[str | None, _game_flag("hand, hold or random; or one each: a,b,c.", "hand", "POLICY")]
-Takers = Annotated[str | None, _game_flag("The takers' policy.", "hand", "POLICY")]
-Actions = Annotated[str | None, _game_flag("What a policy chooses.", "macro", "NAME")]
-Observations = Annotated[str | None, _game_flag("What a policy is shown.", "features", "NAME")]
+Keepers = Annotated[
+    str | None, _game_flag("hand, hold, random or file.py:Name; or one each: a,b,c.", "hand", "POLICY")
+]
+Takers = Annotated[str | None, _game_flag("hand, press or file.py:Name; or one each: a,b.", "hand", "POLICY")]
+Actions = Annotated[
+    str | None, _game_flag("macro, skills or commands. A policy brings its own.", "macro", "NAME")
+]
+Observations = Annotated[
+    str | None, _game_flag("features, belief or see. A policy brings its own.", "features", "NAME")
+]
 Preset = Annotated[str | None, _game_flag("v19, or v15 with the backward dash.", "v19", "NAME")]
 MaxCycles = Annotated[int | None, _game_flag("Cut episodes off after this many cycles.", "10000", "N")]
 Params = Annotated[
@@ -45,7 +54,9 @@ Params = Annotated[
 Episodes = Annotated[int | None, _flag("Episodes to play.", "1000")]
 Seed = Annotated[int | None, _flag("Settles all chance.", "0")]
 Threads = Annotated[int | None, _flag("The result is the same for any number.", "all cores")]
-BatchSize = Annotated[int | None, _flag("Episodes that a thread takes at a time.", "64")]
+BatchSize = Annotated[
+    int | None, _flag("Episodes that a thread plays side by side.", "64, or 512 for Python")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
@@ -77,7 +88,23 @@ def _params(texts: list[str]) -> dict[str, Any]:
     return values
 
 
-_READERS: dict[str, Any] = {"keepers": policies, "takers": policies, "region": _region, "params": _params}
+def _starts(text: str) -> Any:
+    if "=" not in text:
+        return text.strip()
+    before, *parts = re.split(r"(\w+)\s*=", text)
+    if before.strip():
+        raise InputError(f"--starts takes NAME=X,Y for each place, such as ball=0,0, not {text!r}")
+    places = (place.strip(" ,;()").split(",") for place in parts[1::2])
+    return {name: [*map(_value, place)] for name, place in zip(parts[::2], places, strict=True)}
+
+
+_READERS: dict[str, Any] = {
+    "keepers": policies,
+    "takers": policies,
+    "region": _region,
+    "starts": _starts,
+    "params": _params,
+}
 
 
 def given(context: Context, *own: str) -> dict[str, Any]:

@@ -1,19 +1,24 @@
 """A batch of worlds: the arrays that the loop plays on."""
 
-from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from keepaway.envs.loop import ANSWERED, Episode, Setup, advance
-from keepaway.envs.options import VISIONS, Options
+from keepaway.envs.advice import advise
+from keepaway.envs.layout import Layout
+from keepaway.envs.loop import advance
+from keepaway.envs.options import AGENT, VISIONS, Options
+from keepaway.envs.seats import NEW, Episode, Seat, Setup
 from keepaway.players.features import feature_names
 from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
-from keepaway.players.seeing import MOST_LANDMARKS
-from keepaway.policies.choices import KEEPER_POLICIES
+from keepaway.players.skills import SITUATIONS
+from keepaway.policies.choices import OUTSIDE, SCRIPTS
+from keepaway.policies.interface import UserPolicy
 from keepaway.records import zeros
-from keepaway.sim.params import Params, filled
+from keepaway.sim.field import LANDMARK_COUNT
+from keepaway.sim.params import Params, Values, filled
 from keepaway.sim.player_types import PlayerType, default_type
 from keepaway.sim.state import LEFT, RIGHT, Player, World
 from keepaway.sim.vision import MAX_LINES, Sighting
@@ -21,65 +26,136 @@ from keepaway.sim.vision import MAX_LINES, Sighting
 # Python hears Ctrl-C only between calls. This much takes under 0.2 s at any team size.
 _PLAYER_CYCLES_PER_CALL = 100_000
 
+ALL = slice(None)
+
+
+class Party:
+    """The seats that the caller, or one Python object, plays. Their columns lie side by side."""
+
+    def __init__(self, layout: Layout, slots: list[int], first_observation: int, first_action: int) -> None:
+        self.layout, self.slots, self.bits = layout, np.array(slots), sum(1 << slot for slot in slots)
+        self.observations = slice(
+            first_observation, first_observation + len(slots) * len(layout.feature_names)
+        )
+        self.actions = slice(first_action, first_action + len(slots) * layout.action_width)
+        # A row for each situation of each seat.
+        self.masks = np.concatenate([layout.masks(slot) for slot in slots])
+        self.first_masks = len(SITUATIONS) * np.arange(len(slots))
+
 
 class Batch:
-    """Worlds that each play one episode at a time. An episode depends on its seed and number alone."""
+    """Worlds that each play one episode at a time. An episode depends on its seed and number alone.
 
-    def __init__(self, options: Options, size: int, observed: bool = False) -> None:
-        values = options.server_values()
-        keepers, takers = len(options.keepers), len(options.takers)
-        self._setups = zeros(Setup, 1)
+    Attributes:
+        parties: the caller's under AGENT, and each object's under its first slot.
+    """
+
+    def __init__(self, options: Options, size: int) -> None:
+        values, count = options.server_values(), len(options.players)
+        self._setups, self.seats = zeros(Setup, 1), zeros(Seat, count)
         self.setup.model = make_model(filled(Params, values))
         self.setup.true_vision = options.vision == "true"
         self.setup.max_cycles = options.max_cycles
-        self.setup.observed = observed
-        self._policies = np.array([KEEPER_POLICIES.index(name) for name in options.keepers], np.int64)
-
-        count = keepers + takers
-        self._new_players, self._new_minds = zeros(Player, count), zeros(Mind, count)
-        self._new_players["side"] = self._new_minds["side"] = [LEFT] * keepers + [RIGHT] * takers
-        self._new_minds["me"] = [*range(keepers), *range(takers)]
-        self._new_minds["team_size"] = [keepers] * keepers + [takers] * takers
-        self._new_minds["effort"] = values["effort_init"]
-        self._new_players["number"] = self._new_minds["me"] + 1
-        self._new_players["version"] = VISIONS[options.vision][0]
-        self._new_players["type"] = filled(PlayerType, default_type(values))
+        self._describe_players(options, values)
+        self._describe_starts(options)
+        self.parties = self._seat_parties(options)
 
         self.episodes, self.worlds = zeros(Episode, size), zeros(World, size)
         self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
         self.tracks = zeros(Track, size, count, count)
-        self.features = np.zeros((size, keepers, len(feature_names(keepers, takers))), np.float32)
-        self._picture = zeros(Sighting, MOST_LANDMARKS + count + MAX_LINES)
+        self.observations = np.zeros((size, self.seats["observation_end"].max()), np.float32)
+        self.actions = np.zeros((size, max(1, self.seats["action_end"].max())), np.float32)
+        self._moment = max(size, _PLAYER_CYCLES_PER_CALL // count)
+        self._picture = zeros(Sighting, LANDMARK_COUNT + count + MAX_LINES)
+        self._features = np.zeros(len(feature_names(len(options.keepers), len(options.takers))), np.float32)
 
     @property
     def setup(self) -> Setup:
         return cast(Setup, self._setups[0])
 
-    def start(self, seed: int, numbers: Sequence[int]) -> None:
-        """Give each world a new episode."""
-        # As bytes, since numpy copies records field by field.
-        for records in (self.episodes, self.worlds, self.tracks):
-            records.view(np.uint8)[...] = 0
-        self.players.view(np.uint8)[...] = self._new_players.view(np.uint8)
-        self.minds.view(np.uint8)[...] = self._new_minds.view(np.uint8)
-        self.episodes["seed"], self.episodes["number"] = seed, numbers
-
-    def answer(self, world: int, choice: int) -> None:
-        """Give the choice that a world is asking for."""
-        episode = self.episodes[world]
-        episode.answer, episode.stage = choice, ANSWERED
-
-    def advance(self, cycles: int | None = None) -> bool:
-        """Play on for a moment, or for some cycles in all. Tell whether every world is now over or asking."""
-        return advance(
-            self._setups,
-            self._policies,
+    @property
+    def changing(self) -> tuple[NDArray[Any], ...]:
+        """The arrays that hold all that play changes."""
+        return (
             self.episodes,
             self.worlds,
             self.players,
             self.minds,
             self.tracks,
-            self.features,
-            self._picture,
-            _PLAYER_CYCLES_PER_CALL // len(self._new_players) if cycles is None else cycles,
+            self.observations,
+            self.actions,
         )
+
+    def start(self, seeds: ArrayLike, numbers: ArrayLike, worlds: Any = ALL) -> None:
+        """Give worlds a new episode each, which begins at the next `advance`."""
+        episodes = self.episodes
+        episodes["seed"][worlds], episodes["number"][worlds] = seeds, numbers
+        episodes["stage"][worlds], episodes["asked"][worlds] = NEW, 0
+
+    def advance(self, cycles: int | None = None) -> bool:
+        """Play on for a moment, or for some cycles in all. Tell whether every world is now over or asking."""
+        return advance(
+            self._setups,
+            self.seats,
+            self.episodes,
+            self.worlds,
+            self.players,
+            self.minds,
+            self.tracks,
+            self.observations,
+            self.actions,
+            self._picture,
+            self._features,
+            self._moment if cycles is None else cycles,
+        )
+
+    def advise(
+        self, party: Party, keeper_script: str, taker_script: str, advice: NDArray[np.float32]
+    ) -> None:
+        state = self._setups, self.seats, self.episodes, self.worlds, self.minds, self.tracks, self._features
+        advise(*state, party.slots, SCRIPTS.index(keeper_script), SCRIPTS.index(taker_script), advice)
+
+    def _describe_players(self, options: Options, values: Values) -> None:
+        keepers, takers = len(options.keepers), len(options.takers)
+        players, minds = self.seats["new_player"], self.seats["new_mind"]
+        players["side"] = minds["side"] = [LEFT] * keepers + [RIGHT] * takers
+        minds["me"] = [*range(keepers), *range(takers)]
+        minds["team_size"] = [keepers] * keepers + [takers] * takers
+        minds["effort"] = values["effort_init"]
+        players["number"] = minds["me"] + 1
+        players["version"] = VISIONS[options.vision][0]
+        players["type"] = filled(PlayerType, default_type(values))
+
+    def _describe_starts(self, options: Options) -> None:
+        setup = self.setup
+        setup.random_corner = options.starts == "random_corner"
+        for name, (x, y, *body) in ({} if isinstance(options.starts, str) else options.starts).items():
+            if name == "ball":
+                setup.ball_placed, setup.ball_start = True, complex(x, y)
+            else:
+                seat = self.seats[options.names.index(name)]
+                seat.placed, seat.start, seat.faced, seat.body = True, complex(x, y), bool(body), sum(body)
+
+    def _seat_parties(self, options: Options) -> dict[Any, Party]:
+        slots: dict[Any, list[int]] = {}
+        for slot, player in enumerate(options.players):
+            self.seats[slot].script = SCRIPTS.index(player) if player in SCRIPTS else OUTSIDE
+            if isinstance(player, UserPolicy) or player == AGENT:
+                slots.setdefault(id(player.player) if isinstance(player, UserPolicy) else AGENT, []).append(
+                    slot
+                )
+                self.setup.outsiders |= 1 << slot
+        parties, observed, acted = {}, 0, 0
+        for who, own in slots.items():
+            player = options.players[own[0]]
+            source = player if isinstance(player, UserPolicy) else options
+            sizes = len(options.keepers), len(options.takers)
+            layout = Layout(self.setup.model, *sizes, source.observations, source.actions)
+            parties[AGENT if who == AGENT else own[0]] = Party(layout, own, observed, acted)
+            for slot in own:
+                seat = self.seats[slot]
+                seat.level, seat.shown, seat.skills = layout.level, layout.view, layout.skills(slot).ravel()
+                seat.observation_start, seat.action_start = observed, acted
+                observed, acted = observed + len(layout.feature_names), acted + layout.action_width
+                seat.observation_end, seat.action_end = observed, acted
+        return parties

@@ -1,16 +1,23 @@
 """The options of a keepaway game, which are the same for every environment and command."""
 
-import re
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.policies.choices import AGENT, KEEPER_POLICIES, TAKER_POLICIES
-from keepaway.sim.params import PRESETS, Values, check_as, check_overrides, resolve, setting
+from keepaway.envs.starts import Starts, check_starts
+from keepaway.policies.built_in import FromFile, Script
+from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES, policy_hash
+from keepaway.policies.interface import LEVELS, VIEWS, UserPolicy, names_a_file, user_policy
+from keepaway.sim.params import PRESETS, Values, check_overrides, resolve, setting
 from keepaway.sim.state import MAX_TEAM_SIZE
+from keepaway.sim.task import SIDES, check_region, player_names, team_sizes, usual_side
+
+AGENT = "agent"
 
 # For each kind of vision: the protocol version that players speak, and the server's `visible_angle`.
 VISIONS = {"360": (12, 360), "cone": (12, 90), "cone_sync": (18, 90), "true": (12, 360)}
@@ -26,14 +33,14 @@ _FIXED_PARAMS: Values = {
     "use_offside": False,
     "forbid_kick_off_offside": False,
 }
-_SIDES = ("keepaway_length", "keepaway_width")
 _DEFAULTS: dict[str, Any] = {
     "task": "3v2",
     "region": None,
+    "starts": "benchmark",
     "vision": "360",
     "actions": "macro",
     "observations": "features",
-    "keepers": "agent",
+    "keepers": AGENT,
     "takers": "hand",
     "preset": "v19",
     "params": None,
@@ -47,6 +54,7 @@ class Options:
 
     task: str
     region: tuple[float, float]
+    starts: Starts
     vision: str
     actions: str
     observations: str
@@ -55,9 +63,30 @@ class Options:
     preset: str
     params: Values
     max_cycles: int
+    players: tuple[str | UserPolicy, ...]  # Who plays each slot. `keepers` and `takers` have their names.
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players' names as agents."""
+        return player_names(len(self.keepers), len(self.takers))
+
+    def as_json(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in _DEFAULTS}
+        return {
+            name: list(value) if isinstance(value, tuple) else deepcopy(value)
+            for name, value in values.items()
+        }
+
+    def policy_hashes(self) -> dict[str, str | None]:
+        return {
+            name: player.digest if isinstance(player, UserPolicy) else policy_hash(name)
+            for name, player in zip(self.keepers + self.takers, self.players, strict=True)
+        }
 
     def describe(self) -> str:
         changes = "".join(f", {setting(name, value)}" for name, value in self.params.items())
+        if self.starts != _DEFAULTS["starts"]:
+            changes += f", {self.starts if isinstance(self.starts, str) else 'given'} starts"
         length, width = self.region
         return f"{self.task} on {length:g} x {width:g} m, vision {self.vision}, {self.preset}{changes}"
 
@@ -67,10 +96,10 @@ class Options:
         for team in ("keepers", "takers"):
             given[team] = given[team][0] if len(set(given[team])) == 1 else given[team]
         params = check_overrides(changes.get("params"))
-        if self.region == (_usual_side(len(self.keepers + self.takers)),) * 2:
+        if self.region == (usual_side(len(self.players)),) * 2:
             given["region"] = None
         else:
-            given["region"] = [params.get(name, side) for name, side in zip(_SIDES, self.region, strict=True)]
+            given["region"] = [params.get(name, side) for name, side in zip(SIDES, self.region, strict=True)]
         return given | dict(changes) | {"params": self.params | params}
 
     def server_values(self) -> Values:
@@ -85,32 +114,37 @@ class Options:
 
 
 def check_options(given: Mapping[str, Any], agents: bool) -> Options:
-    """`agents` tells whether there is a caller who can play keepers."""
+    """`agents` tells whether there is a caller who can play."""
     for name in given:
         checks.choice("option", name, _DEFAULTS)
     raw = _DEFAULTS | {name: checks.plain(value) for name, value in given.items()}
-    keepers, takers = _team_sizes(raw["task"])
+    keepers, takers = team_sizes(raw["task"])
     params = check_overrides(raw["params"])
     for name, value in _FIXED_PARAMS.items():
         if params.get(name, value) != value:
             raise InputError(
                 f"keepaway is played with {setting(name, value)}, not {setting(name, params[name])}"
             )
+    region = check_region(raw["region"], params, keepers + takers)
+    caller, loaded = (AGENT,) * agents, dict[Any, UserPolicy]()
+    keeping = _team("keeper", raw["keepers"], keepers, KEEPER_POLICIES + caller, loaded)
+    taking = _team("taker", raw["takers"], takers, TAKER_POLICIES + caller, loaded)
     options = Options(
         task=f"{keepers}v{takers}",
-        region=_region(raw["region"], params, _usual_side(keepers + takers)),
+        region=region,
+        starts=check_starts(raw["starts"], player_names(keepers, takers), region),
         vision=checks.choice("vision", "360" if raw["vision"] == 360 else raw["vision"], VISIONS),
-        actions=checks.choice("actions", raw["actions"], ["macro"]),
-        observations=checks.choice("observations", raw["observations"], ["features"]),
-        keepers=_policies(
-            "keeper", raw["keepers"], keepers, KEEPER_POLICIES if agents else KEEPER_POLICIES[:AGENT]
-        ),
-        takers=_policies("taker", raw["takers"], takers, TAKER_POLICIES),
+        actions=checks.choice("actions", raw["actions"], LEVELS),
+        observations=checks.choice("observations", raw["observations"], VIEWS),
+        keepers=tuple(map(_name, keeping)),
+        takers=tuple(map(_name, taking)),
+        players=keeping + taking,
         preset=checks.choice("preset", raw["preset"], PRESETS),
-        params={name: value for name, value in params.items() if name not in _SIDES},
+        params={name: value for name, value in params.items() if name not in SIDES},
         max_cycles=check_max_cycles(raw["max_cycles"]),
     )
     options.server_values()  # Parameters can also clash with each other.
+    _check_combinations(options)
     return options
 
 
@@ -118,38 +152,28 @@ def check_max_cycles(cycles: object) -> int:
     return checks.whole_number("max_cycles", cycles, 1, 10**9)
 
 
-def _team_sizes(task: object) -> tuple[int, int]:
-    found = (
-        re.fullmatch(r"([0-9]{1,9})v([0-9]{1,9})", task.strip().lower()) if isinstance(task, str) else None
-    )
-    if not found or not all(1 <= int(size) <= MAX_TEAM_SIZE for size in found.groups()):
-        raise InputError(
-            f"task must be KvT with 1 to {MAX_TEAM_SIZE} keepers and takers, such as 3v2, not {task!r}"
-        )
-    return int(found[1]), int(found[2])
-
-
-def _usual_side(players: int) -> float:
-    return 7.5 + 2.5 * players
-
-
-def _region(region: object, params: Values, usual: float) -> tuple[float, float]:
-    if region is None:
-        return params.get("keepaway_length", usual), params.get("keepaway_width", usual)
-    sides = [region, region] if isinstance(region, Real) else region
-    if not isinstance(sides, list | tuple) or len(sides) != 2:
-        raise InputError(f"region must be one number of metres, or a length and a width, not {region!r}")
-    length = check_as("the region's length", "keepaway_length", sides[0])
-    width = check_as("the region's width", "keepaway_width", sides[1])
-    for name, size in zip(_SIDES, (length, width), strict=True):
-        if params.get(name, size) != size:
+def _check_combinations(options: Options) -> None:
+    for slot, player in enumerate(options.players):
+        source = player if isinstance(player, UserPolicy) else options
+        whose = f" ({player.name} has them)" if isinstance(player, UserPolicy) else ""
+        if source.observations == "see" and options.vision == "true":
             raise InputError(
-                f"region gives {size:g} m and the parameter {name} {params[name]:g}; set only one"
+                f"observations='see'{whose} are percepts, and with vision='true' nothing is sensed"
             )
-    return length, width
+        if source.actions == "macro" and slot >= len(options.keepers) and player not in TAKER_POLICIES:
+            raise InputError(
+                f"actions='macro'{whose} are a keeper's choice to hold or pass: a taker needs skills or commands"
+            )
 
 
-def _policies(role: str, given: object, count: int, choices: Sequence[str]) -> tuple[str, ...]:
+def _name(player: str | UserPolicy) -> str:
+    return player.name if isinstance(player, UserPolicy) else player
+
+
+def _team(
+    role: str, given: object, count: int, choices: Sequence[str], loaded: dict[Any, UserPolicy]
+) -> tuple[str | UserPolicy, ...]:
+    """A file or class that fills several slots makes one object for all of them, which `loaded` keeps."""
     if isinstance(given, Real) or (isinstance(given, str) and given.strip().isdigit()):
         raise InputError(
             f"{role}s names who plays ({', '.join(choices)}), not how many: "
@@ -158,4 +182,16 @@ def _policies(role: str, given: object, count: int, choices: Sequence[str]) -> t
     slots = list(given) if isinstance(given, list | tuple) else [given] * count
     if len(slots) != count:
         raise InputError(f"the task has {count} {role}s, so give one policy or {count}, not {len(slots)}")
-    return tuple(checks.choice(f"{role} policy", slot, choices) for slot in slots)
+
+    def player(slot: object) -> str | UserPolicy:
+        if isinstance(slot, FromFile):
+            return slot.user
+        slot = slot.name if isinstance(slot, Script) else str(slot) if isinstance(slot, PathLike) else slot
+        if slot is None or (isinstance(slot, str) and not names_a_file(slot)):
+            return checks.choice(f"{role} policy", slot, [*choices, "my_file.py:Name"])
+        key = slot if isinstance(slot, str) else id(slot)
+        if key not in loaded:
+            loaded[key] = user_policy(slot)
+        return loaded[key]
+
+    return tuple(map(player, slots))

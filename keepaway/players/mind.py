@@ -47,6 +47,7 @@ class Mind(Record):
     gaze: complex  # The unit vector of the face.
     motion: complex  # Own velocity, in the frame of the face.
     neck: float
+    stamina: float
     effort: float
     position_variance: float
     since_collision: int

@@ -27,6 +27,9 @@ class Model(Record):
     reach: float  # The kickable distance.
     contact: float  # The distance at which ball and player touch.
     top_speed: float
+    # The greatest power, and the greatest angle, that a command can have.
+    power_scale: float
+    moment_scale: float
     # Distances covered in n cycles: by a ball or player let go at speed 1, and by dashing from rest.
     roll: ByCycles
     coast: ByCycles
@@ -47,6 +50,8 @@ def make_model(params: Params) -> Model:
     model.params = params
     model.reach = kickable_distance(params, params)
     model.contact = params.player_size + params.ball_size
+    model.power_scale = max(params.maxpower, -params.minpower, params.max_dash_power)
+    model.moment_scale = max(180.0, params.maxmoment, -params.minmoment)
     ball_step, coast_step, speed = 1.0, 1.0, 0.0
     for n in range(1, len(model.roll)):
         speed = min(

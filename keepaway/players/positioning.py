@@ -90,3 +90,8 @@ def mark(model: Model, mind: Mind, tracks: Tracks, opponent: int) -> Command:
     toward = direction_of(marked - me.pos)
     turn = 80.0 if seen_along(toward, mind.ball.pos - me.pos).imag >= 0.0 else -80.0
     return turn_toward(model, me, me.pos + toward * whole_unit(turn), 1)
+
+
+@kernel
+def cut_lane(model: Model, mind: Mind, tracks: Tracks, opponent: int) -> Command:
+    return mark(model, mind, tracks, opponent)

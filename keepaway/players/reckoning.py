@@ -6,9 +6,9 @@ from keepaway.players.mind import Mind, Tracks, grow_older, has_ball, is_known, 
 from keepaway.players.model import Model, Pose, after_moving, turn_made
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
-from keepaway.sim.commands import Command
+from keepaway.sim.commands import DASH, Command
 from keepaway.sim.geometry import direction_of, squared, unit, whole_unit, within
-from keepaway.sim.state import NOBODY
+from keepaway.sim.state import BALL_COLLIDE, NOBODY
 
 # How much less sure of its position a player becomes, in square metres.
 _STEP_VARIANCE = 0.02**2
@@ -46,7 +46,13 @@ def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: B
     mind.motion = whole_unit(sense.speed_direction) * sense.speed
     vel = mind.gaze * mind.motion
     expected = after_moving(model, pose_of(me), mind.effort, sent)
-    if rarely(_seems_a_collision(model, expected, vel, mind.ball.pos)):
+    # The scripts never dash to the side, and their test would take such a dash for a collision.
+    sideways = sent.kind == DASH and sent.second != 0.0
+    if rarely(
+        sense.collisions & BALL_COLLIDE != 0
+        if sideways
+        else _seems_a_collision(model, expected, vel, mind.ball.pos)
+    ):
         me.pos, mind.since_collision = expected.pos, 0
         _bounce_ball(mind, tracks, me.pos)
     else:
@@ -56,7 +62,7 @@ def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: B
     mind.position_variance += (
         _COLLISION_VARIANCE if sense.collisions or not mind.since_collision else _STEP_VARIANCE
     )
-    mind.neck, mind.effort = sense.neck, sense.effort
+    mind.neck, mind.stamina, mind.effort = sense.neck, sense.stamina, sense.effort
     me.vel, me.heading = vel, mind.gaze * whole_unit(-mind.neck)
 
 

@@ -1,1 +1,5 @@
-"""What chooses actions: the benchmark's scripted keepers and takers."""
+"""What chooses actions: the scripted keepers and takers, and users' own objects."""
+
+from keepaway.policies.built_in import Policy, load_policy
+
+__all__ = ["Policy", "load_policy"]

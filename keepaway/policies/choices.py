@@ -4,13 +4,13 @@ import hashlib
 
 from keepaway.jit import kernel, source_digest
 from keepaway.players.features import ANGLE_SCALE, Row
+from keepaway.players.skills import HOLD
 from keepaway.sim.chance import Stream, pick
 
-HOLD_BALL = 0
-
-KEEPER_POLICIES = ("hand", "hold", "random", "agent")
-TAKER_POLICIES = ("hand",)
-HAND, HOLD, RANDOM, AGENT = range(len(KEEPER_POLICIES))
+KEEPER_POLICIES = ("hand", "hold", "random")
+TAKER_POLICIES = ("hand", "press")
+SCRIPTS = ("hand", "hold", "random", "press")
+HAND, ALWAYS_HOLD, RANDOM, PRESS, OUTSIDE = range(len(SCRIPTS) + 1)  # OUTSIDE is played from Python.
 
 
 def policy_hash(name: str) -> str:
@@ -23,7 +23,7 @@ def choose(policy: int, row: Row, keepers: int, metres: float, chance: Stream) -
     """A built-in policy's choice, from a row of features in which 1 stands for `metres`."""
     if policy == HAND:
         return _choose_by_hand(row, keepers, metres)
-    return pick(chance, keepers) if policy == RANDOM else HOLD_BALL
+    return pick(chance, keepers) if policy == RANDOM else HOLD
 
 
 @kernel
@@ -31,8 +31,8 @@ def _choose_by_hand(row: Row, keepers: int, metres: float) -> int:
     """Hold until a taker is within 5 m. Then pass to the most open team-mate, if that one is open enough."""
     # Distances of exactly 5.0 are often seen. The margin keeps rounding from deciding them.
     if row[keepers] * metres > 5.001:
-        return HOLD_BALL
-    choice, best, mates = HOLD_BALL, 90.0, keepers - 1
+        return HOLD
+    choice, best, mates = HOLD, 90.0, keepers - 1
     for mate in range(mates):
         score = 4.0 * metres * row[len(row) - 2 * mates + mate] + ANGLE_SCALE * row[len(row) - mates + mate]
         if score > best:

@@ -1,85 +1,66 @@
-"""What the benchmark's keepers and takers do in a cycle: a body command, and a moment for the neck."""
+"""Which skill the scripted keepers and takers use in a cycle."""
 
 from keepaway.jit import kernel
-from keepaway.players.features import mate_rank
-from keepaway.players.intercepting import intercept
-from keepaway.players.kicking import hold, pass_to
-from keepaway.players.mind import (
-    Mind,
-    Tracks,
-    ball_after,
-    has_ball,
-    is_known,
-    knows_ball,
-    knows_everyone,
-    nearest,
-    pose_of,
-    rank_by_distance,
-)
+from keepaway.players.features import Row, distance_scale, write_features
+from keepaway.players.mind import Mind, Tracks, is_known, knows_everyone, nearest, rank_by_distance
 from keepaway.players.model import Model
-from keepaway.players.moving import neck_toward, search, turn_toward
-from keepaway.players.positioning import get_open, mark, most_open_opponent
-from keepaway.players.racing import run_race
-from keepaway.policies.choices import HOLD_BALL
-from keepaway.sim.commands import Command
-from keepaway.sim.state import NOBODY
+from keepaway.players.positioning import most_open_opponent
+from keepaway.players.skills import (
+    BALL_LOST,
+    GET_OPEN,
+    HOLD,
+    INTERCEPT,
+    MARK,
+    ON_BALL,
+    SEARCH,
+    WATCH,
+    opponent_rank,
+)
+from keepaway.policies.choices import OUTSIDE, PRESS, choose
+from keepaway.policies.pressing import press
+from keepaway.sim.state import LEFT, NOBODY
 
-_KEEPER_HOLD_RATIO = 0.7
-_TAKER_HOLD_RATIO = 0.3
 _CHASERS = 2
 
 
 @kernel
-def must_choose(model: Model, mind: Mind, tracks: Tracks) -> bool:
+def must_choose(mind: Mind, tracks: Tracks, situation: int) -> bool:
     """Whether a keeper's policy is asked: not for a pass's second kick, nor while anyone is out of mind."""
-    return has_ball(model, mind, tracks) and mind.since_pass != 1 and knows_everyone(tracks)
+    return situation == ON_BALL and mind.since_pass != 1 and knows_everyone(tracks)
 
 
 @kernel
-def keep(model: Model, mind: Mind, tracks: Tracks, choice: int) -> tuple[Command, float]:
-    """`choice` is the policy's answer, and HOLD_BALL where it was not asked."""
-    me = pose_of(tracks[mind.me])
-    if not knows_ball(mind):
-        return search(model, mind, me), -mind.neck
-    if has_ball(model, mind, tracks):
-        return _play_ball(model, mind, tracks, choice), 0.0
-    run_race(model, mind, tracks)
-    if mind.fastest == mind.me:
-        command, watched = intercept(model, mind, tracks), ball_after(model, mind, 1)
-    else:
-        command, watched = get_open(model, mind, tracks, mind.meeting_point), 0.0j
-    return command, neck_toward(model, mind, me, command, watched)
+def scripted_skill(
+    model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, answer: int, features: Row
+) -> int:
+    """`answer` is a keeper's choice where its script is OUTSIDE. `features` is room for one row."""
+    if situation == BALL_LOST:
+        return SEARCH
+    if mind.side != LEFT:
+        return taker_skill(model, mind, tracks, situation, script)
+    if situation != ON_BALL:
+        return INTERCEPT if mind.fastest == mind.me else GET_OPEN
+    if not must_choose(mind, tracks, situation):
+        return HOLD + mind.last_pass if mind.since_pass == 1 and knows_everyone(tracks) else HOLD
+    if script == OUTSIDE:
+        return HOLD + answer
+    write_features(model, mind, tracks, features)
+    return HOLD + choose(script, features, mind.team_size, distance_scale(model), mind.chance)
 
 
 @kernel
-def _play_ball(model: Model, mind: Mind, tracks: Tracks, choice: int) -> Command:
-    if mind.since_pass == 1 and knows_everyone(tracks):
-        choice = mind.last_pass
-    if choice != HOLD_BALL:
-        mind.last_pass, mind.since_pass = choice, 0
-        for mate in range(mind.team_size):
-            if mate != mind.me and mate_rank(tracks, mind.team_size, mind.me, mate) == choice:
-                return pass_to(model, mind, tracks, tracks[mate].pos)
-    return hold(model, mind, tracks, _KEEPER_HOLD_RATIO)
-
-
-@kernel
-def take(model: Model, mind: Mind, tracks: Tracks) -> tuple[Command, float]:
-    me, ball = pose_of(tracks[mind.me]), mind.ball.pos
-    if not knows_ball(mind):
-        return search(model, mind, me), -mind.neck
-    if has_ball(model, mind, tracks) and nearest(tracks, 0, mind.team_size, ball)[0] == mind.me:
-        return hold(model, mind, tracks, _TAKER_HOLD_RATIO), 0.0
-    watched = ball_after(model, mind, 1)
+def taker_skill(model: Model, mind: Mind, tracks: Tracks, situation: int, script: int) -> int:
+    """For a taker who knows where the ball is."""
+    ball = mind.ball.pos
+    if situation == ON_BALL and nearest(tracks, 0, mind.team_size, ball)[0] == mind.me:
+        return HOLD
+    if script == PRESS:
+        return press(model, mind, tracks)
     marked = NOBODY if _chases(mind, tracks) else most_open_opponent(model, mind, tracks)
     if marked != NOBODY:
-        command = mark(model, mind, tracks, marked)
-    else:
-        closest, square = nearest(tracks, 0, len(tracks), ball)
-        if closest < mind.team_size and closest != mind.me and square < model.reach**2:
-            return turn_toward(model, me, watched, 1), -mind.neck
-        command = intercept(model, mind, tracks)
-    return command, neck_toward(model, mind, me, command, watched)
+        return MARK + opponent_rank(mind, tracks, marked)
+    closest, square = nearest(tracks, 0, len(tracks), ball)
+    return WATCH if closest < mind.team_size and closest != mind.me and square < model.reach**2 else INTERCEPT
 
 
 @kernel

@@ -11,6 +11,7 @@ class BodySense(NamedTuple):
     speed: float
     speed_direction: float  # From the face.
     neck: float
+    stamina: float
     effort: float
     collisions: int  # Bits of `Player.events`.
     kicks: int
@@ -23,6 +24,7 @@ def sense_body(player: Player) -> BodySense:
         quantise(length(player.vel), 0.01),
         float(int(wrap(angle_of(player.vel) - player.body - player.neck))),
         float(int(player.neck * RADIANS * DEGREES)),
+        player.stamina,
         player.effort,
         player.events & (BALL_COLLIDE | PLAYER_COLLIDE | POST_COLLIDE),
         player.counts.kick,

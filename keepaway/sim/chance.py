@@ -4,8 +4,10 @@ The generator is SplitMix64 (Steele, Lea and Flood 2014).
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keepaway.jit import kernel
 from keepaway.records import Record
@@ -22,7 +24,7 @@ class Stream(Record):
 
 
 @kernel
-def _scramble(bits: np.uint64) -> np.uint64:
+def _scramble(bits: Any) -> Any:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
@@ -40,6 +42,19 @@ def uniform(stream: Stream) -> float:
     """Draw from [0, 1)."""
     stream.counter += _GOLDEN_GAMMA
     return float(np.int64(_scramble(stream.counter) >> np.uint64(11))) * 2.0**-53
+
+
+def cycle_keys(counters: NDArray[np.uint64], times: NDArray[np.int64]) -> NDArray[np.uint64]:
+    """From each of many streams, open another for one cycle."""
+    keys: NDArray[np.uint64] = _scramble(_scramble(counters) + times.astype(np.uint64) * _GOLDEN_GAMMA)
+    return keys
+
+
+def uniform_table(counters: NDArray[np.uint64], first: int, end: int) -> NDArray[np.float64]:
+    """A row for each stream, with its draws number `first` to `end - 1`. They are 52 bits long."""
+    steps = np.arange(first + 1, end + 1, dtype=np.uint64) * _GOLDEN_GAMMA
+    table: NDArray[np.float64] = (_scramble(counters[:, None] + steps) >> np.uint64(12)) * 2.0**-52
+    return table
 
 
 @kernel

@@ -17,7 +17,7 @@ from keepaway.sim.state import LEFT, Players, World, announce, put
 UNDER_WAY, OUT, TAKEN, CUT_OFF = range(4)
 ENDING_NAMES = {OUT: "out", TAKEN: "taken", CUT_OFF: "cut_off"}
 
-_CYCLES_TO_TAKE = 4
+CYCLES_TO_TAKE = 4
 _CLEAR_DISTANCE = 9.15
 
 
@@ -59,7 +59,7 @@ def judge(params: Params, world: World, players: Players) -> None:
         or abs(ball.pos.imag) >= 0.5 * params.keepaway_width
     ):
         world.ending = OUT
-    elif world.taken_for >= _CYCLES_TO_TAKE:
+    elif world.taken_for >= CYCLES_TO_TAKE:
         world.ending = TAKEN
     else:
         kept = taken = False

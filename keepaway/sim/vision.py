@@ -83,9 +83,7 @@ def look(
     there are, the nearest that are visible are given. `picture` needs room for them all.
     """
     me = players[index]
-    face = me.body + me.neck
-    focused = me.eyes.focus_dist > 0.0 and me.version >= 18
-    eye = _Eye(unit(face), unit(face + me.eyes.focus_dir) * me.eyes.focus_dist if rarely(focused) else 0.0j)
+    eye = _eye_of(me)
     count = _see_landmarks(params, world, me, eye, landmarks_wanted, picture)
 
     kind = me.type
@@ -115,6 +113,22 @@ def look(
             _describe_player(params, world, me, other, sighting)
             count += 1
     return _see_lines(params, me, eye.gaze, picture, count)
+
+
+@kernel
+def look_at_landmarks(params: Params, world: World, me: Player, picture: Picture) -> int:
+    """Fill `picture` with all the landmarks of a player's last look. Later draws are not changed by it."""
+    counter = world.sensing.counter
+    count = _see_landmarks(params, world, me, _eye_of(me), LANDMARK_COUNT, picture)
+    world.sensing.counter = counter
+    return count
+
+
+@kernel
+def _eye_of(me: Player) -> _Eye:
+    face = me.body + me.neck
+    focused = me.eyes.focus_dist > 0.0 and me.version >= 18
+    return _Eye(unit(face), unit(face + me.eyes.focus_dir) * me.eyes.focus_dist if rarely(focused) else 0.0j)
 
 
 @kernel

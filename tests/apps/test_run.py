@@ -83,5 +83,7 @@ def test_compare_pairs_episodes_and_saves_them(tmp_path):
 
 
 def test_compare_checks_every_policy_before_it_plays():
-    with pytest.raises(InputError, match=r"unknown keeper policy 'agent'; choose from hand, hold, random$"):
+    with pytest.raises(
+        InputError, match=r"unknown keeper policy 'agent'; choose from hand, hold, random, my_file"
+    ):
         keepaway.compare("hand", "agent", episodes=10**8)

@@ -40,7 +40,7 @@ def play_extreme_games():
     while played < GAMES:
         options = extreme_options(rng)
         try:
-            batch = Batch(check_options(options, agents=False), 2, observed=True)
+            batch = Batch(check_options(options, agents=False), 2)
         except InputError:
             continue
         batch.start(played, [0, 1])
@@ -48,7 +48,7 @@ def play_extreme_games():
             pass
         for records in (batch.worlds, batch.players, batch.minds, batch.tracks):
             assert_finite(records, options)
-        assert (np.abs(batch.features) <= 1).all(), options
+        assert (np.abs(batch.observations) <= 1).all(), options
         played += 1
     print(played, "games")
 

@@ -29,6 +29,7 @@ def finish(env, observations, infos):
         assert all(env.observation_space(name).contains(row) for name, row in observations.items())
         assert len(set(rewards.values())) == 1
         total += rewards[first]
+    del infos[first]["action_mask"]
     return total, terminated[first], truncated[first], infos[first]
 
 

@@ -7,10 +7,11 @@ import pytest
 
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import check_options
+from keepaway.sim.task import player_names
 
 
-def new_batch(vision, episode):
-    batch = Batch(check_options({"keepers": "hand", "vision": vision}, agents=False), 1)
+def new_batch(vision, episode, **options):
+    batch = Batch(check_options({"keepers": "hand", "vision": vision, **options}, agents=False), 1)
     batch.start(0, [episode])
     batch.advance(0)
     return batch
@@ -20,14 +21,12 @@ def keepers_errors(vision, episodes):
     samples = defaultdict(list)
     for episode in range(episodes):
         batch = new_batch(vision, episode)
-        while True:
+        while not batch.advance(1):
             ball, truth, time = (
                 batch.worlds["ball"]["pos"][0],
-                batch.players["pos"][0].copy(),
+                batch.players["pos"][0],
                 batch.worlds["time"][0],
             )
-            if batch.advance(1):
-                break
             tracks, balls = batch.tracks[0, :3], batch.minds["ball"][0, :3]
             errors, known = np.abs(tracks["pos"] - truth), tracks["age"] <= 12
             if time >= 2:
@@ -55,11 +54,8 @@ def test_keepers_are_as_wrong_as_the_real_ones(vision, real):
 
 def test_what_is_out_of_sight_leaves_no_mark_on_beliefs():
     def first_beliefs(taker_at):
-        batch = new_batch("cone", 0)
-        for field, value in (("pos", [0, 6, 6 + 2j, 8 - 1j, taker_at]), ("body", 0), ("heading", 1)):
-            batch.players[field] = value
-        batch.players["eyes"]["waited"] = 3
-        batch.advance(1)
+        places = [(0, 0, 0), (6, 0), (6, 2), (8, -1), (taker_at.real, taker_at.imag)]
+        batch = new_batch("cone", 1, starts=dict(zip(player_names(3, 2), places, strict=True)))
         return batch.tracks[0, 0].tobytes(), batch.tracks["age"][0, 0] == 0
 
     (behind, seen), (farther_behind, _), (ahead, _) = map(first_beliefs, (-5, -9 + 2j, 9))

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import check_options
-from keepaway.players.features import feature_names, feature_scales, write_features
+from keepaway.players.features import feature_scales, write_features
 from keepaway.players.kicking import ball_after_kick, hold, pass_speed
 from keepaway.players.mind import FORGOTTEN, NEVER, forget_everything
 from keepaway.players.positioning import most_open_opponent, open_spot
-from keepaway.policies.choices import HAND, choose
-from keepaway.policies.roles import keep, must_choose, take
+from keepaway.players.skills import ON_BALL, perform, plan, size_up
+from keepaway.policies.choices import HAND, OUTSIDE, choose
+from keepaway.policies.roles import must_choose, scripted_skill
 from keepaway.sim.commands import DASH, KICK, TURN
 
 
@@ -23,8 +24,8 @@ def beliefs(ball, mates, opponents, ball_vel=0j, taker=False):
     """What the first of `mates` believes, with everyone at rest and facing +x."""
     sizes = (len(opponents), len(mates)) if taker else (len(mates), len(opponents))
     batch = Batch(check_options({"task": "{}v{}".format(*sizes), "region": 20}, agents=True), 1)
-    batch.start(0, [0])
-    mind, tracks = (rows[0, sizes[0] if taker else 0] for rows in (batch.minds, batch.tracks))
+    slot = sizes[0] if taker else 0
+    mind, tracks = batch.seats[slot].new_mind, batch.tracks[0, slot]
     forget_everything(mind, tracks)
     for track, pos in zip([mind.ball, *tracks], [ball, *mates, *opponents], strict=True):
         track.pos, track.age, track.motion_age = pos, 0, 0
@@ -32,11 +33,26 @@ def beliefs(ball, mates, opponents, ball_vel=0j, taker=False):
     return batch.setup.model, mind, tracks
 
 
+def play(model, mind, tracks, script, choice):
+    situation = size_up(model, mind, tracks)
+    plan(model, mind, tracks, situation)
+    skill = scripted_skill(model, mind, tracks, situation, script, choice, None)
+    return perform(model, mind, tracks, situation, skill)
+
+
+def keep(model, mind, tracks, choice):
+    return play(model, mind, tracks, OUTSIDE, choice)
+
+
+def take(model, mind, tracks):
+    return play(model, mind, tracks, HAND, 0)
+
+
 def features(model, mind, tracks):
-    names = feature_names(mind.team_size, len(tracks) - mind.team_size)
-    row = np.zeros(len(names), np.float32)
+    scales = feature_scales(model, mind.team_size, len(tracks) - mind.team_size)
+    row = np.zeros(len(scales), np.float32)
     write_features(model, mind, tracks, row)
-    return row, dict(zip(names, row * feature_scales(model, names), strict=True))
+    return row, dict(zip(scales, row * [*scales.values()], strict=True))
 
 
 def test_features_are_the_benchmarks_13_in_its_order():
@@ -90,7 +106,7 @@ def test_a_pass_that_needs_two_kicks_goes_on_without_a_new_choice():
     mind.ball.pos, mind.ball.vel = ball_after_kick(*state, first)
     assert mind.ball.pos == pytest.approx(0.385 + 0.16 * 0.7)
     mind.since_pass += 1
-    assert not must_choose(model, mind, tracks)
+    assert not must_choose(mind, tracks, ON_BALL)
     second, _ = keep(*state, 0)
     assert ball_after_kick(*state, second)[0].real > 3
 

@@ -1,0 +1,78 @@
+"""The bookkeeping on either side of a caller's step. It is compiled, so one world is as quick as many."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.envs.loop import end_episode
+from keepaway.envs.seats import PLAYING, Episode
+from keepaway.jit import entry
+from keepaway.players.features import Row
+from keepaway.players.skills import SITUATIONS
+from keepaway.records import Rows
+from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.state import NOBODY, World
+
+# The columns of a world's account.
+ACCOUNT_WIDTH = 5
+(
+    PAY,  # The cycles since the last step.
+    ENDING,
+    DECIDES,  # The first agent whose action is needed, or NOBODY.
+    LAST_TO_DECIDE,
+    STEPS,
+) = range(ACCOUNT_WIDTH)
+
+_SITUATION_COUNT = len(SITUATIONS)
+
+
+@entry
+def hand_in(
+    episodes: Rows[Episode],
+    slots: Rows[int],
+    start: int,
+    macro: bool,
+    given: Row,
+    actions: NDArray[np.float32],
+) -> None:
+    """Copy the caller's actions to its columns, from `start` on. A macro action goes to the one who decides."""
+    width, everyone = len(given) // len(episodes), 0
+    for slot in slots:
+        everyone |= 1 << slot
+    for at in range(len(episodes)):
+        episode = episodes[at]
+        episode.steps += 1
+        episode.asked &= ~(1 << slots[episode.decider] if macro else everyone)
+        row, source = actions[at, start + (episode.decider if macro else 0) :], given[at * width :]
+        for column in range(width):
+            row[column] = source[column]
+
+
+@entry
+def settle(
+    episodes: Rows[Episode],
+    worlds: Rows[World],
+    slots: Rows[int],
+    max_steps: int,
+    mask_table: NDArray[np.int8],
+    masks: NDArray[np.int8],
+    accounts: NDArray[np.int64],
+) -> None:
+    """Fill `masks` and `accounts`. Nothing is paid, and no ending is told, before an episode's first step."""
+    for at in range(len(episodes)):
+        episode, world, account = episodes[at], worlds[at], accounts[at]
+        if episode.stage == PLAYING and episode.steps >= max_steps:
+            end_episode(episode, world)
+        paid = world.time if episode.steps else 0
+        account[PAY], episode.paid = paid - episode.paid, paid
+        account[ENDING] = world.ending if episode.steps else UNDER_WAY
+        account[DECIDES] = NOBODY
+        for agent in range(len(slots) - 1, -1, -1):
+            if episode.asked >> slots[agent] & 1:
+                account[DECIDES] = episode.decider = agent
+            mask, source = (
+                masks[at, agent],
+                mask_table[agent * _SITUATION_COUNT + episode.situations[slots[agent]]],
+            )
+            for action in range(len(mask)):
+                mask[action] = source[action]
+        account[LAST_TO_DECIDE], account[STEPS] = episode.decider, episode.steps

@@ -1,0 +1,63 @@
+"""An environment's `render_mode`. pygame is imported when the first picture is drawn."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.envs.games import Games
+
+if TYPE_CHECKING:
+    from keepaway.render.painter import Painter
+    from keepaway.render.window import Window
+
+RENDER_MODES = ("human", "rgb_array")
+FRAMES_PER_SECOND = 10  # The server's cycles.
+
+
+class Display:
+    def __init__(self, mode: object, overlay: object, names: tuple[str, ...]) -> None:
+        if mode is not None and mode not in RENDER_MODES:
+            raise InputError(f"render_mode must be None, {' or '.join(RENDER_MODES)}, not {mode!r}")
+        self.mode = None if mode is None else str(mode)
+        self._overlay = None if overlay is None else names.index(checks.choice("overlay", overlay, names))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy opens a window of its own."""
+        return {"mode": self.mode, "_overlay": self._overlay}
+
+    @cached_property
+    def _painter(self) -> "Painter":
+        from keepaway.render.painter import Painter
+
+        return Painter()
+
+    @cached_property
+    def _window(self) -> "Window":
+        from keepaway.render.window import Window
+
+        return Window()
+
+    def frame(self, games: Games, world: int) -> NDArray[np.uint8]:
+        return self._painter.frame(games.scene(world, self._overlay))
+
+    def show_play(self, games: Games) -> None:
+        """Play on a cycle at a time, and show each of the first world's."""
+        games.advance(0)
+        settled = False
+        while True:
+            episode = games.batch.episodes[0]
+            moment = episode.seed, episode.number, games.batch.worlds[0].time
+            if moment != vars(self).get("_shown"):
+                self._shown = moment
+                self._window.show(games.scene(0, self._overlay))
+            if settled:
+                return
+            settled = games.advance(1)
+
+    def close(self) -> None:
+        if "_window" in vars(self):
+            vars(self).pop("_window").close()

@@ -1,0 +1,67 @@
+"""A batch of worlds together with the users' objects that play in them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from keepaway.checks import InputError
+from keepaway.envs.batch import Batch
+from keepaway.envs.guest import Guest
+from keepaway.envs.options import AGENT, Options
+from keepaway.envs.seats import OVER, TRAIL_LENGTH
+from keepaway.policies.interface import UserPolicy
+
+if TYPE_CHECKING:
+    from keepaway.render.scene import Scene
+
+
+class Games:
+    """Start episodes with `batch.start`, and call `advance` until it says that they have stopped.
+
+    `advance(0)` goes as far as an episode's first state. With one world, each `advance(1)` is then a cycle.
+    """
+
+    def __init__(self, options: Options, size: int) -> None:
+        self.batch = Batch(options, size)
+        parties = self.batch.parties
+        self._callers_bits = parties[AGENT].bits if AGENT in parties else 0
+        self.guests = [
+            Guest(player, parties[slot])
+            for slot, player in enumerate(options.players)
+            if slot in parties and isinstance(player, UserPolicy)
+        ]
+        for guest in self.guests:
+            if guest.needs_all_rows and size > 1 and self._callers_bits and options.actions == "macro":
+                raise InputError(
+                    f"{guest.policy.name} has reset(), so it keeps memory by row, but under macro actions worlds "
+                    "do not act in step: give its act a fourth argument, `rows`, to tell which it is asked for"
+                )
+
+    def advance(self, cycles: int | None = None) -> bool:
+        """Play on for a moment, or for some cycles. Tell whether each world is over or waits for the caller."""
+        batch = self.batch
+        if not self.guests:
+            return batch.advance(cycles)
+        asked = batch.episodes["asked"]
+        if cycles != 0:
+            ready = asked & self._callers_bits == 0
+            for guest in self.guests:
+                guest.answer(batch, ready)
+        # Every world has its turn, so that objects who act each cycle find them in step.
+        settled = batch.advance(cycles and cycles * len(asked))
+        return settled and bool(((batch.episodes["stage"] == OVER) | (asked & self._callers_bits != 0)).all())
+
+    def scene(self, world: int = 0, overlay: int | None = None) -> "Scene":
+        """What there is to draw of a world, with one player's view and beliefs if `overlay` names its slot."""
+        from keepaway.render.scene import scene_of
+
+        batch = self.batch
+        episode, time = batch.episodes[world], int(batch.worlds[world].time)
+        return scene_of(
+            batch.setup.model,
+            *(records[world] for records in (batch.worlds, batch.players, batch.minds, batch.tracks)),
+            trail=episode.trail[np.arange(max(0, time + 1 - TRAIL_LENGTH), time + 1) % TRAIL_LENGTH],
+            episode=int(episode.number),
+            mean_length=episode.finished_cycles / episode.finished if episode.finished else None,
+            overlay=overlay,
+        )

@@ -1,0 +1,107 @@
+"""What one player's observations and actions look like."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from keepaway.checks import InputError
+from keepaway.jit import entry
+from keepaway.players.command_box import command_scales
+from keepaway.players.egocentric import belief_scales
+from keepaway.players.features import Row, feature_scales
+from keepaway.players.model import Model
+from keepaway.players.percepts import percept_scales
+from keepaway.players.skills import IDLE, ON_BALL, SITUATIONS, SKILL_COUNT, is_possible, skills_by_name
+from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS
+
+
+class Layout:
+    """It is the same for keepers and takers, so that one network can play both."""
+
+    def __init__(self, model: Model, keepers: int, takers: int, observations: str, actions: str) -> None:
+        self.view, self.level = VIEWS.index(observations), LEVELS.index(actions)
+        self._keepers, self._takers = keepers, takers
+        if self.view == FEATURES:
+            features = feature_scales(model, keepers, takers)
+        else:
+            features = (percept_scales if self.view == SEE else belief_scales)(model, keepers + takers)
+        self.feature_names, self.feature_scales = tuple(features), np.array([*features.values()], np.float32)
+
+        skills = list(skills_by_name(keepers))[: keepers if self.level == MACRO else None]
+        scales = command_scales(model) if self.level == COMMANDS else dict.fromkeys(skills, 1.0)
+        self.action_names, self.action_scales = tuple(scales), np.array([*scales.values()], np.float32)
+        self.choices = 0 if self.level == COMMANDS else len(skills)
+        self.action_shape = () if self.choices else (len(scales),)
+        self.action_width = 1 if self.choices else len(scales)
+
+    def observation_space(self, players: int = 1) -> spaces.Box:
+        return spaces.Box(-1.0, 1.0, (players * len(self.feature_names),), np.float32)
+
+    def action_space(self, players: int = 1) -> spaces.Space[Any]:
+        if not self.choices:
+            return spaces.Box(-1.0, 1.0, (players * self.action_width,), np.float32)
+        return (
+            spaces.Discrete(self.choices) if players == 1 else spaces.MultiDiscrete([self.choices] * players)
+        )
+
+    def skills(self, slot: int) -> NDArray[np.int8]:
+        """(situations, SKILL_COUNT): the skill that each action of a player stands for, or IDLE."""
+        sizes = (self._keepers, self._takers) if slot < self._keepers else (self._takers, self._keepers)
+        table = np.full((len(SITUATIONS), SKILL_COUNT), IDLE, np.int8)
+        for situation in SITUATIONS:
+            for action, skill in enumerate(skills_by_name(self._keepers).values()):
+                if is_possible(skill, situation, *sizes):
+                    table[situation, action] = skill
+        return table
+
+    def masks(self, slot: int) -> NDArray[np.int8]:
+        """(situations, actions): 1 for what a player believes that it can do."""
+        if self.level == COMMANDS:
+            possible = [
+                [now == ON_BALL or "kick" not in name for name in self.action_names] for now in SITUATIONS
+            ]
+            return np.array(possible, np.int8)
+        masks = (self.skills(slot)[:, : self.choices] != IDLE).astype(np.int8)
+        masks[:, 0] |= self.level == MACRO  # A keeper with nothing to decide still has to give something.
+        return masks
+
+    def checked(self, label: str, actions: object, shape: tuple[int, ...]) -> Row:
+        """Give back actions as one flat row, if they have this shape and can all be played."""
+        try:
+            given = np.asarray(actions)
+        except (ValueError, TypeError):
+            given = np.array(None)
+        if given.shape == shape and given.dtype.kind in "iuf":
+            # Wider numbers could overflow. Any that is finite and out of range may as well be just outside it.
+            if given.dtype.kind == "f" and given.dtype.itemsize > 4:
+                given = np.where(np.isinf(given), np.nan, given.clip(-1e30, 1e30))
+            row = given.astype(np.float32, order="C").reshape(-1)
+            fault = _first_fault(row, self.choices)
+            if fault < 0:
+                return row
+            place = list(map(int, np.unravel_index(fault, shape)))
+            found = f"{np.asarray(actions).flat[fault]}" + (f" at {place}" if place else "")
+        else:
+            numeric = given.dtype.kind in "iuf"
+            found = f"of shape {given.shape}" if numeric else " ".join(repr(actions).split())[:60]
+        each = (
+            f"whole number{'s' * bool(shape)} from 0 to {self.choices - 1}"
+            if self.choices
+            else "finite numbers"
+        )
+        raise InputError(f"{label} must be {f'of shape {shape}, with' if shape else 'a'} {each}, not {found}")
+
+
+@entry
+def _first_fault(actions: Row, choices: int) -> int:
+    """Where the first value is that is not finite, or with `choices` not one of them. Otherwise -1."""
+    # By the bits, since kernels are compiled on the promise that they meet no NaN.
+    bits, infinite = actions.view(np.int32), 0x7F800000
+    for at in range(len(actions)):
+        if bits[at] & infinite == infinite:
+            return at
+        if choices and not (0 <= actions[at] < choices and actions[at] == np.floor(actions[at])):
+            return at
+    return -1

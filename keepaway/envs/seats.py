@@ -1,0 +1,97 @@
+"""The records that the loop plays on beside the world: who sits where, and how far an episode has got."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.jit import slicer
+from keepaway.players.features import Row
+from keepaway.players.mind import Mind, Track, Tracks
+from keepaway.players.model import Model
+from keepaway.players.skills import SITUATIONS, SKILL_COUNT
+from keepaway.records import Fixed, Record, Rows
+from keepaway.sim.chance import Stream
+from keepaway.sim.state import MAX_TEAM_SIZE, Player, Players, World
+
+# Values of `Episode.stage`. Zeroed records are UNUSED.
+UNUSED, NEW, PLAYING, OVER = range(4)
+
+TRAIL_LENGTH = 32
+
+
+class Setup(Record):
+    """What all the worlds of a batch share."""
+
+    model: Model
+    true_vision: bool
+    max_cycles: int
+    outsiders: int  # One bit for each seat that is played from Python.
+    random_corner: bool
+    ball_placed: bool
+    ball_start: complex
+    new_world: World
+    new_track: Track
+
+
+class Seat(Record):
+    """Who plays one player, and where it starts."""
+
+    script: int  # A built-in policy, or OUTSIDE.
+    level: int  # What it is asked for: MACRO, SKILLS or COMMANDS.
+    shown: int  # What it is shown: FEATURES, BELIEF or SEE.
+    # Its columns in a world's observations and actions.
+    observation_start: int
+    observation_end: int
+    action_start: int
+    action_end: int
+    placed: bool
+    faced: bool
+    start: complex
+    body: float
+    # For each situation in turn, the skill that each action stands for. IDLE where it is not possible.
+    skills: Annotated[NDArray[np.int8], Fixed(len(SITUATIONS) * SKILL_COUNT, np.int8)]
+    new_player: Player
+    new_mind: Mind
+
+
+class Episode(Record):
+    seed: int
+    number: int
+    stage: int
+    # One bit for each seat: those whose action the world waits for, and those that have given one before.
+    asked: int
+    met: int
+    # The caller's account: steps taken, cycles paid for, and which of its agents was last asked first.
+    steps: int
+    paid: int
+    decider: int
+    advised: int  # Tells which cycle and scripts the stored advice is for.
+    # This world's episodes since its episode 0.
+    finished: int
+    finished_cycles: int
+    starts: Stream
+    situations: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]
+    trail: Annotated[NDArray[np.complex64], Fixed(TRAIL_LENGTH, np.complex64)]  # A ring, indexed by time.
+
+
+class Game(NamedTuple):
+    """One world's share of a batch's arrays."""
+
+    episode: Episode
+    world: World
+    players: Players
+    minds: Rows[Mind]
+    tracks: Rows[Tracks]
+    observations: Row
+    actions: Row
+
+
+@slicer
+def observation_of(game: Game, seat: Seat) -> Row:
+    return game.observations[seat.observation_start : seat.observation_end]
+
+
+@slicer
+def action_of(game: Game, seat: Seat) -> Row:
+    return game.actions[seat.action_start : seat.action_end]

@@ -1,0 +1,70 @@
+"""A cycle's commands as a flat row in [-1, 1], for learners that take no mixed actions."""
+
+from keepaway.jit import kernel
+from keepaway.players.features import Row
+from keepaway.players.model import Model
+from keepaway.sim.commands import DASH, KICK, TURN, Command
+from keepaway.sim.geometry import clamp, nearest_whole
+
+# The largest of the first three picks the body's command. The neck turns beside any of them.
+COMMAND_NAMES = (
+    *("dash", "turn", "kick"),
+    *("dash_power", "dash_direction", "turn_moment", "kick_power", "kick_direction", "neck_moment"),
+)
+(
+    _DASH,
+    _TURN,
+    _KICK,
+    _DASH_POWER,
+    _DASH_DIRECTION,
+    _TURN_MOMENT,
+    _KICK_POWER,
+    _KICK_DIRECTION,
+    _NECK_MOMENT,
+) = range(len(COMMAND_NAMES))
+
+
+def command_scales(model: Model) -> dict[str, float]:
+    """The power or degrees that 1 stands for in each column."""
+    units = {"power": model.power_scale, "direction": model.moment_scale, "moment": model.moment_scale}
+    return {name: units.get(name.rpartition("_")[2], 1.0) for name in COMMAND_NAMES}
+
+
+@kernel
+def _in_units(value: float, scale: float) -> float:
+    """Rounded to a 64th, so that whole numbers survive the trip through single precision."""
+    return nearest_whole(clamp(value, -1.0, 1.0) * (scale * 64.0)) * (1.0 / 64.0)
+
+
+@kernel
+def read_commands(model: Model, row: Row) -> tuple[Command, float]:
+    power, degrees = model.power_scale, model.moment_scale
+    if row[_DASH] >= max(row[_TURN], row[_KICK]):
+        command = Command(DASH, _in_units(row[_DASH_POWER], power), _in_units(row[_DASH_DIRECTION], degrees))
+    elif row[_TURN] >= row[_KICK]:
+        command = Command(TURN, _in_units(row[_TURN_MOMENT], degrees), 0.0)
+    else:
+        command = Command(KICK, _in_units(row[_KICK_POWER], power), _in_units(row[_KICK_DIRECTION], degrees))
+    return command, _in_units(row[_NECK_MOMENT], degrees)
+
+
+@kernel
+def write_commands(model: Model, command: Command, neck: float, row: Row) -> None:
+    power, degrees = model.power_scale, model.moment_scale
+    for column in range(len(COMMAND_NAMES)):
+        row[column] = -1.0 if column <= _KICK else 0.0
+    if command.kind == TURN:
+        row[_TURN], row[_TURN_MOMENT] = 1.0, command.first / degrees
+    elif command.kind == KICK:
+        row[_KICK], row[_KICK_POWER], row[_KICK_DIRECTION] = (
+            1.0,
+            command.first / power,
+            command.second / degrees,
+        )
+    else:
+        row[_DASH], row[_DASH_POWER], row[_DASH_DIRECTION] = (
+            1.0,
+            command.first / power,
+            command.second / degrees,
+        )
+    row[_NECK_MOMENT] = clamp(neck / degrees, -1.0, 1.0)

@@ -1,0 +1,101 @@
+"""A player's beliefs as a row in [-1, 1], with everything else placed in the frame of its own body."""
+
+from keepaway.jit import kernel
+from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale, mate_rank
+from keepaway.players.mind import FORGOTTEN, Mind, Track, Tracks, has_ball, is_known, knows_ball
+from keepaway.players.model import Model
+from keepaway.players.skills import opponent_rank
+from keepaway.sim.geometry import angle_of, clamp, length, seen_along
+from keepaway.sim.state import LEFT
+
+AGE_SCALE = 12.0
+
+_SELF = ("known", "x", "y", "cos", "sin", "vx", "vy", "neck", "stamina", "effort", "has_ball", "is_keeper")
+_BALL = ("known", "x", "y", "distance", "angle", "vx", "vy", "age")
+_OTHER = (*_BALL, "cos", "sin", "is_mate")
+_OTHERS_START = len(_SELF) + len(_BALL)
+
+
+def belief_scales(model: Model, players: int) -> dict[str, float]:
+    """Name the columns, and give the metres, degrees or cycles that 1 stands for in each."""
+    params = model.params
+    units = dict.fromkeys(("x", "y", "distance"), distance_scale(model))
+    units |= {"angle": ANGLE_SCALE, "neck": ANGLE_SCALE, "age": AGE_SCALE, "stamina": stamina_scale(model)}
+    units |= {"vx": params.ball_speed_max, "vy": params.ball_speed_max, "effort": params.effort_init}
+    things = {"self": _SELF, "ball": _BALL} | {f"other_{n}": _OTHER for n in range(1, players)}
+    return {f"{thing}_{part}": units.get(part, 1.0) for thing, parts in things.items() for part in parts}
+
+
+def players_in(row_length: int) -> int:
+    return 1 + (row_length - _OTHERS_START) // len(_OTHER)
+
+
+@kernel
+def stamina_scale(model: Model) -> float:
+    return max(1.0, model.params.stamina_max)
+
+
+@kernel
+def write_vector(row: Row, column: int, vector: complex) -> None:
+    row[column], row[column + 1] = clamp(vector.real, -1.0, 1.0), clamp(vector.imag, -1.0, 1.0)
+
+
+@kernel
+def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
+    """Team-mates come before opponents, and each group nearest first, as the skills number them."""
+    me, params = tracks[mind.me], model.params
+    row[0] = is_known(me)
+    write_vector(row, 1, me.pos * (1.0 / distance_scale(model)))
+    write_vector(row, 3, me.heading)
+    write_vector(row, 5, seen_along(me.heading, me.vel) * (1.0 / params.ball_speed_max))
+    row[7] = clamp(mind.neck / ANGLE_SCALE, -1.0, 1.0)
+    row[8], row[9] = mind.stamina / stamina_scale(model), min(1.0, mind.effort / params.effort_init)
+    row[10], row[11] = has_ball(model, mind, tracks), mind.side == LEFT
+    _write_track(model, me, mind.ball, knows_ball(mind), row, len(_SELF))
+    for index in range(len(tracks)):
+        if index == mind.me:
+            continue
+        track, is_mate = tracks[index], index < mind.team_size
+        if is_mate:
+            place = mate_rank(tracks, 0, mind.team_size, mind.me, index)
+        else:
+            place = mind.team_size + opponent_rank(mind, tracks, index)
+        start = _OTHERS_START + (place - 1) * len(_OTHER)
+        _write_track(model, me, track, is_known(track), row, start)
+        write_vector(row, start + 8, seen_along(me.heading, track.heading) if is_known(track) else 0.0j)
+        row[start + 10] = is_mate
+
+
+@kernel
+def _write_track(model: Model, me: Track, track: Track, known: bool, row: Row, start: int) -> None:
+    offset = seen_along(me.heading, track.pos - me.pos) * (known / distance_scale(model))
+    row[start] = known
+    write_vector(row, start + 1, offset)
+    row[start + 3] = min(1.0, length(offset)) if known else UNKNOWN
+    row[start + 4] = angle_of(offset) * (1.0 / ANGLE_SCALE)
+    write_vector(row, start + 5, seen_along(me.heading, track.vel) * (known / model.params.ball_speed_max))
+    row[start + 7] = min(1.0, track.age * (1.0 / AGE_SCALE))
+
+
+@kernel
+def read_beliefs(model: Model, row: Row, mind: Mind, tracks: Tracks) -> None:
+    """Undo `write_beliefs`, as far as a row allows: players are numbered by their places in it."""
+    me = tracks[0]
+    me.pos, me.heading = complex(row[1], row[2]) * distance_scale(model), complex(row[3], row[4])
+    me.vel = complex(row[5], row[6]) * me.heading * model.params.ball_speed_max
+    me.age = me.motion_age = 0 if row[0] else FORGOTTEN
+    mind.side, mind.me, mind.team_size = LEFT if row[11] else -LEFT, 0, 1
+    mind.neck, mind.effort = row[7] * ANGLE_SCALE, row[9] * model.params.effort_init
+    _read_track(model, me, row, len(_SELF), mind.ball)
+    for index in range(1, len(tracks)):
+        start = _OTHERS_START + (index - 1) * len(_OTHER)
+        _read_track(model, me, row, start, tracks[index])
+        tracks[index].heading = complex(row[start + 8], row[start + 9]) * me.heading
+        mind.team_size += row[start + 10] > 0.0
+
+
+@kernel
+def _read_track(model: Model, me: Track, row: Row, start: int, track: Track) -> None:
+    track.pos = me.pos + complex(row[start + 1], row[start + 2]) * me.heading * distance_scale(model)
+    track.vel = complex(row[start + 5], row[start + 6]) * me.heading * model.params.ball_speed_max
+    track.age = track.motion_age = round(row[start + 7] * AGE_SCALE) if row[start] else FORGOTTEN

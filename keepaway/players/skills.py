@@ -1,0 +1,109 @@
+"""The skills by number: which a player can use, and the commands that each gives in a cycle."""
+
+from keepaway.jit import kernel
+from keepaway.players.features import mate_rank
+from keepaway.players.intercepting import intercept
+from keepaway.players.kicking import hold, pass_to
+from keepaway.players.mind import Mind, Tracks, ball_after, has_ball, knows_ball, pose_of, rank_by_distance
+from keepaway.players.model import Model
+from keepaway.players.moving import go_to, neck_toward, search, turn_toward
+from keepaway.players.positioning import cut_lane, get_open, mark
+from keepaway.players.racing import run_race
+from keepaway.sim.commands import NOTHING, Command
+from keepaway.sim.geometry import whole_unit
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE
+
+_COMPASS = ("east", "southeast", "south", "southwest", "west", "northwest", "north", "northeast")
+
+# After HOLD come the passes, to the nearest team-mate first. MARK and CUT are followed likewise.
+HOLD = 0
+INTERCEPT, GET_OPEN, WATCH, SEARCH, IDLE, GO = range(MAX_TEAM_SIZE, MAX_TEAM_SIZE + 6)
+MARK = GO + len(_COMPASS)
+CUT = MARK + MAX_TEAM_SIZE
+SKILL_COUNT = CUT + MAX_TEAM_SIZE
+
+# How a player believes that it stands to the ball.
+BALL_LOST, OFF_BALL, ON_BALL = SITUATIONS = range(3)
+
+_KEEPER_HOLD_RATIO = 0.7
+_TAKER_HOLD_RATIO = 0.3
+
+
+def skills_by_name(keepers: int) -> dict[str, int]:
+    """The skills that a game offers, in the order of its actions. The first are the macro actions."""
+    return {
+        "hold": HOLD,
+        **{f"pass_{rank}": HOLD + rank for rank in range(1, keepers)},
+        **{"intercept": INTERCEPT, "get_open": GET_OPEN, "watch": WATCH, "search": SEARCH},
+        **{f"go_{way}": GO + step for step, way in enumerate(_COMPASS)},
+        **{f"mark_{rank + 1}": MARK + rank for rank in range(keepers)},
+        **{f"cut_{rank + 1}": CUT + rank for rank in range(keepers)},
+    }
+
+
+def is_possible(skill: int, situation: int, team_size: int, opponents: int) -> bool:
+    if skill < INTERCEPT:
+        return situation == ON_BALL and skill - HOLD < team_size
+    if skill >= MARK:
+        return situation != BALL_LOST and (skill - MARK) % MAX_TEAM_SIZE < opponents
+    return situation != BALL_LOST or skill >= SEARCH
+
+
+@kernel
+def size_up(model: Model, mind: Mind, tracks: Tracks) -> int:
+    return ON_BALL if has_ball(model, mind, tracks) else OFF_BALL if knows_ball(mind) else BALL_LOST
+
+
+@kernel
+def plan(model: Model, mind: Mind, tracks: Tracks, situation: int) -> None:
+    """Work out where the next pass will come from. It is kept for some cycles, whatever skill is chosen."""
+    if mind.side == LEFT and situation == OFF_BALL:
+        run_race(model, mind, tracks)
+
+
+@kernel
+def opponent_rank(mind: Mind, tracks: Tracks, opponent: int) -> int:
+    """0 for the opponent nearest me, 1 for the next, and so on."""
+    return rank_by_distance(tracks, mind.team_size, len(tracks), tracks[mind.me].pos, opponent)
+
+
+@kernel
+def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int) -> tuple[Command, float]:
+    """A possible skill's command for the body, and its moment for the neck."""
+    me, watched = pose_of(tracks[mind.me]), ball_after(model, mind, 1)
+    if skill < INTERCEPT:
+        return _play_ball(model, mind, tracks, skill - HOLD), 0.0
+    if skill == INTERCEPT:
+        command = intercept(model, mind, tracks)
+    elif skill == GET_OPEN:
+        planned = mind.side == LEFT and situation == OFF_BALL
+        command = get_open(model, mind, tracks, mind.meeting_point if planned else mind.ball.pos)
+        watched = 0.0j
+    elif skill == WATCH:
+        return turn_toward(model, me, watched, 1), -mind.neck
+    elif skill == SEARCH:
+        return search(model, mind, me), -mind.neck
+    elif skill == IDLE:
+        return Command(NOTHING, 0.0, 0.0), 0.0
+    elif skill < MARK:
+        command = go_to(model, me, mind.effort, me.pos + whole_unit(45.0 * (skill - GO)) * 10.0, 15.0, 0.0)
+    else:
+        opponent = mind.team_size
+        while opponent + 1 < len(tracks) and opponent_rank(mind, tracks, opponent) != (
+            (skill - MARK) % MAX_TEAM_SIZE
+        ):
+            opponent += 1
+        command = (
+            mark(model, mind, tracks, opponent) if skill < CUT else cut_lane(model, mind, tracks, opponent)
+        )
+    return command, neck_toward(model, mind, me, command, watched)
+
+
+@kernel
+def _play_ball(model: Model, mind: Mind, tracks: Tracks, rank: int) -> Command:
+    if rank:
+        mind.last_pass, mind.since_pass = rank, 0
+        for mate in range(mind.team_size):
+            if mate != mind.me and mate_rank(tracks, 0, mind.team_size, mind.me, mate) == rank:
+                return pass_to(model, mind, tracks, tracks[mate].pos)
+    return hold(model, mind, tracks, _KEEPER_HOLD_RATIO if mind.side == LEFT else _TAKER_HOLD_RATIO)

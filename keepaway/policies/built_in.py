@@ -1,0 +1,161 @@
+"""Policies as objects for a user's own loop."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.jit import entry
+from keepaway.players.egocentric import belief_scales, players_in, read_beliefs
+from keepaway.players.features import feature_names
+from keepaway.players.mind import Mind, Track, Tracks
+from keepaway.players.model import Model, make_model
+from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
+from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, TAKER_POLICIES, choose
+from keepaway.policies.interface import names_a_file, user_policy
+from keepaway.policies.roles import taker_skill
+from keepaway.records import Rows, zeros
+from keepaway.sim.chance import Stream
+from keepaway.sim.params import Params, filled, resolve
+from keepaway.sim.task import SIDES, check_region, team_sizes
+
+
+class Policy:
+    """A policy that fills a slot, and that can also be called on observations.
+
+    Attributes:
+        env_options: the options of an environment that gives its observations and takes its actions.
+    """
+
+    observations: str
+    actions: str
+
+    def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
+        self.name, self._rng = name, np.random.default_rng(seed if seed is None else checks.seed(seed))
+        self.env_options = {"observations": self.observations, "actions": self.actions} | options
+
+    def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
+        raise NotImplementedError
+
+    def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None) -> Any:
+        """The action for one observation, or an array of them for a batch."""
+        rows = np.array(obs, np.float32, ndmin=2, order="C")
+        if rows.ndim != 2 or not np.isfinite(rows).all():
+            raise InputError(f"{self.name} takes an observation or a batch of them, all finite numbers")
+        actions = self.act(rows, None if mask is None else np.array(mask, np.int8, ndmin=2), self._rng)
+        return actions if np.ndim(obs) == 2 else actions[0]
+
+    def __repr__(self) -> str:
+        return f"<Policy {self.name}: {self.observations} to {self.actions}>"
+
+    def _misfit(self, obs: NDArray[np.float32]) -> InputError:
+        return InputError(
+            f"{self.name} cannot read an observation of {obs.shape[1]} values: make the environment with "
+            f"policy.env_options, and give any other task to load_policy too"
+        )
+
+    def _region(self, players: int) -> tuple[float, float]:
+        return check_region(checks.plain(self.env_options.get("region")), {}, players)
+
+
+class Script(Policy):
+    """In a slot, it is played by the compiled loop."""
+
+
+class KeeperScript(Script):
+    observations, actions = "features", "macro"
+
+    def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
+        usual = (obs.shape[1] + 5) // 6  # The benchmark's tasks have one keeper more than takers.
+        keepers, takers = (
+            team_sizes(self.env_options["task"]) if "task" in self.env_options else (usual, usual - 1)
+        )
+        if takers < 1 or obs.shape[1] != len(feature_names(keepers, takers)):
+            raise self._misfit(obs)
+        script, choices = SCRIPTS.index(self.name), np.zeros(len(obs), np.int64)
+        streams = zeros(Stream, len(obs))
+        if script == RANDOM:
+            streams["counter"] = rng.random(len(obs)) * 2.0**53
+        _choose_for_rows(script, obs, keepers, sum(self._region(keepers + takers)), streams, choices)
+        return choices
+
+
+class TakerScript(Script):
+    observations, actions = "belief", "skills"
+
+    def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
+        super().__init__(name, seed, {"keepers": "hand", "takers": "agent"} | options)
+        self._models: dict[int, Any] = {}
+
+    def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
+        width, players = obs.shape[1], players_in(obs.shape[1])
+        if width not in self._models:
+            models = zeros(Model, 1)
+            region = dict(zip(SIDES, self._region(max(2, players)), strict=True))
+            models[0] = make_model(filled(Params, resolve(region)))
+            if players < 2 or width != len(belief_scales(models[0], players)):
+                raise self._misfit(obs)
+            self._models[width] = models
+        minds, skills = zeros(Mind, len(obs)), np.zeros(len(obs), np.int64)
+        _take_for_rows(
+            SCRIPTS.index(self.name), self._models[width], obs, minds, zeros(Track, players), skills
+        )
+        keepers = (players - minds["team_size"]).tolist()
+        offered = {count: list(skills_by_name(count).values()) for count in set(keepers)}
+        return np.array([offered[count].index(skill) for count, skill in zip(keepers, skills, strict=True)])
+
+
+class FromFile(Policy):
+    """A user's `my_file.py:Name`."""
+
+    def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
+        self.user = user_policy(name)
+        self.observations, self.actions = self.user.observations, self.user.actions
+        super().__init__(name, seed, options)
+
+    def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
+        return np.asarray(self.user.player.act(obs, mask, rng))
+
+
+@entry
+def _choose_for_rows(
+    script: int, rows: NDArray[np.float32], keepers: int, metres: float, streams: Rows[Stream], choices: Any
+) -> None:
+    for at in range(len(rows)):
+        choices[at] = choose(script, rows[at], keepers, metres, streams[at])
+
+
+@entry
+def _take_for_rows(
+    script: int,
+    models: Rows[Model],
+    rows: NDArray[np.float32],
+    minds: Rows[Mind],
+    tracks: Tracks,
+    skills: Any,
+) -> None:
+    model = models[0]
+    for at in range(len(rows)):
+        mind = minds[at]
+        read_beliefs(model, rows[at], mind, tracks)
+        situation = size_up(model, mind, tracks)
+        skills[at] = SEARCH if situation == BALL_LOST else taker_skill(model, mind, tracks, situation, script)
+
+
+def load_policy(name: str, *, seed: int | None = None, **options: Any) -> Policy:
+    """Get a built-in policy by its name, or a user's as `my_file.py:Name`.
+
+    Args:
+        seed: settles the policy's chance when it is called.
+        options: `task` and `region`, which a policy needs to read scaled observations. They join `env_options`.
+    """
+    for option in options:
+        checks.choice("option", option, ("task", "region"))
+    players = sum(team_sizes(options.get("task", "3v2")))
+    check_region(checks.plain(options.get("region")), {}, players)
+    if isinstance(name, str) and names_a_file(name):
+        return FromFile(name, seed, options)
+    checks.choice("policy", name, [*dict.fromkeys(KEEPER_POLICIES + TAKER_POLICIES), "my_file.py:Name"])
+    return (KeeperScript if name in KEEPER_POLICIES else TakerScript)(name, seed, options)

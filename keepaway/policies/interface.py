@@ -1,0 +1,94 @@
+"""What a policy written in Python must have, and how one is found in a file."""
+
+import hashlib
+import importlib.util
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from keepaway import checks
+from keepaway.checks import InputError
+
+LEVELS = ("macro", "skills", "commands")
+MACRO, SKILLS, COMMANDS = range(len(LEVELS))
+VIEWS = ("features", "belief", "see")
+FEATURES, BELIEF, SEE = range(len(VIEWS))
+
+
+class PolicyFile:
+    """A Python file, imported when this is made or unpickled, so that its classes can be unpickled too."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"there is no file {path}")
+        self._path = path.resolve()
+        source = self._path.read_bytes()
+        self.digest = hashlib.sha256(source).hexdigest()
+        name = f"keepaway_policy_{hashlib.sha256(bytes(self._path) + source).hexdigest()[:16]}"
+        if name not in sys.modules:
+            _import(name, self._path, source)
+        self.module = sys.modules[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PolicyFile, (self._path,)
+
+
+def _import(name: str, path: Path, source: bytes) -> None:
+    """Run a file as Python runs a script, with its folder searched for what it imports."""
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+
+
+@dataclass(frozen=True)
+class UserPolicy:
+    """A user's object, checked. It is named by its place in a file, or else by its class."""
+
+    name: str
+    observations: str
+    actions: str
+    file: PolicyFile | None = field(repr=False, compare=False)
+    player: Any = field(repr=False)
+
+    @property
+    def digest(self) -> str | None:
+        """Only code in a file can be identified."""
+        if self.file is None:
+            return None
+        return hashlib.sha256((self.name.rpartition(":")[2] + self.file.digest).encode()).hexdigest()[:16]
+
+
+def names_a_file(text: str) -> bool:
+    return text.endswith(".py") or text.rpartition(":")[0].endswith(".py")
+
+
+def user_policy(given: object) -> UserPolicy:
+    """Check an object, a class to make one from, or the text `my_file.py:Name` for either."""
+    if not isinstance(given, str):
+        return _checked(f"<{(given if isinstance(given, type) else type(given)).__name__}>", None, given)
+    if given.endswith(".py"):
+        raise InputError(f"name the policy's class too, as in {given}:Name")
+    path, _, name = given.rpartition(":")
+    file = PolicyFile(Path(path).expanduser())
+    found = [key for key, value in vars(file.module).items() if hasattr(value, "act")]
+    if not hasattr(file.module, name):
+        raise InputError(f"{path} defines no {name!r}; its policies are: {', '.join(found) or 'none'}")
+    return _checked(given, file, getattr(file.module, name))
+
+
+def _checked(name: str, file: PolicyFile | None, given: Any) -> UserPolicy:
+    if not callable(getattr(given, "act", None)):
+        raise InputError(f"{name} is not a policy: it needs a method act(obs, mask, rng)")
+    player = given() if isinstance(given, type) else given
+    for attribute, choices in (("observations", VIEWS), ("actions", LEVELS)):
+        if not hasattr(player, attribute):
+            raise InputError(f"{name} needs an attribute `{attribute}`, one of {', '.join(choices)}")
+        checks.choice(f"`{attribute}` of {name}:", getattr(player, attribute), choices)
+    return UserPolicy(name, player.observations, player.actions, file, player)
