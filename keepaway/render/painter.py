@@ -1,0 +1,177 @@
+"""Draws scenes. No display is needed."""
+
+import cmath
+import math
+from itertools import pairwise
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import FRect, Surface
+
+from keepaway.render import sprites
+from keepaway.render.colours import GRASS, INK, LIGHT, MUTED, TEAMS, WHITE, Colour, mix
+from keepaway.render.pitch import SIZE, Pitch
+from keepaway.render.scene import CYCLES_PER_SECOND, ROLES, Figure, Ghost, Scene, View
+from keepaway.render.sprites import stamp
+from keepaway.render.text import badge, figures, lettering, width_of, write
+
+_ENDINGS = {"out": "Ball out", "taken": "Ball taken", "cut_off": "Cut off"}
+_VIEW_GLOW = (26, 26, 16)
+_FADE_PER_CYCLE = 0.06
+
+
+class Painter:
+    """Keeps what can be reused from one picture to the next."""
+
+    def __init__(self) -> None:
+        self._pitch: Pitch | None = None
+
+    def frame(self, scene: Scene) -> NDArray[np.uint8]:
+        """A new array of (height, width, 3)."""
+        pixels = np.empty((SIZE[1], SIZE[0], 3), np.uint8)
+        pygame.image.frombuffer(pixels.data, SIZE, "RGB").blit(self.paint(scene, SIZE))
+        return pixels
+
+    def paint(self, scene: Scene, size: tuple[int, int]) -> Surface:
+        """A picture of any size, which the next call draws over."""
+        if not self._pitch or (self._pitch.size, self._pitch.region) != (size, scene.region):
+            self._pitch = Pitch(size, scene.region)
+            self._canvas, self._glow = self._pitch.backdrop.copy(), self._pitch.backdrop.copy()
+        _Drawing(self._canvas, self._glow, self._pitch, scene).draw()
+        return self._canvas
+
+
+class _Drawing:
+    """One scene on its way onto a canvas. `glow` is scratch space of the same size."""
+
+    def __init__(self, canvas: Surface, glow: Surface, pitch: Pitch, scene: Scene) -> None:
+        self._canvas, self._glow, self._pitch, self._scene = canvas, glow, pitch, scene
+        # The kickable area is to scale. Bodies and the ball are enlarged, or nobody could read them.
+        self._reach = min(scene.reach * pitch.scale, pitch.area.height / 2)
+        self._radius = min(max(0.46 * self._reach, pitch.pixels(6.5)), pitch.pixels(17))
+        self._ball_radius = max(0.42 * self._radius, pitch.pixels(3.5))
+        self._beam = max(self._reach, 2.1 * self._radius)
+
+    def draw(self) -> None:
+        canvas, scene, view = self._canvas, self._scene, self._scene.view
+        canvas.set_clip(None)
+        canvas.blit(self._pitch.backdrop)
+        self._header()
+        canvas.set_clip(self._pitch.area)
+        self._trail()
+        if view and view.angle < 360:
+            self._cone(scene.players[view.player], view.angle)
+        for player in scene.players:
+            self._surroundings(player)
+        if view:
+            self._beliefs(view)
+        for player in scene.players:
+            self._player(player)
+        stamp(canvas, sprites.disc(WHITE, self._ball_radius), self._place(scene.ball))
+        self._captions()
+
+    def _line(self, colour: Colour, start: complex, end: complex, width: float) -> None:
+        ends = FRect(self._pitch.area).inflate(16, 16).clipline(start.real, start.imag, end.real, end.imag)
+        if ends:
+            pygame.draw.aaline(self._canvas, colour, *ends, self._pitch.pixels(width))
+
+    def _header(self) -> None:
+        pitch, scene = self._pitch, self._scene
+        small, large, middle = pitch.pixels(15), pitch.pixels(19), pitch.header.centery + 1
+        mean = "-" if scene.mean_length is None else f"{scene.mean_length:.1f}"
+        readings = {
+            "Episode": (scene.episode, 0.025),
+            "Cycle": (scene.time, 0.21),
+            "Mean length": (mean, 0.46),
+        }
+        for label, (value, place) in readings.items():
+            row = [lettering(f"{label}  ", small, MUTED), *figures(str(value), large, WHITE)]
+            if label == "Cycle":
+                row += figures(f"  {scene.time / CYCLES_PER_SECOND:.1f} s", small, MUTED)
+            write(self._canvas, row, place * pitch.header.width, middle)
+        legend = []
+        for side, role in ROLES.items():
+            legend += [sprites.disc(TEAMS[side], pitch.pixels(6)), lettering(f" {role}s    ", small, MUTED)]
+        write(self._canvas, legend, pitch.header.right - width_of(legend), middle)
+
+    def _trail(self) -> None:
+        points = [self._pitch.point(pos) for pos in self._scene.trail]
+        for order, (start, end) in enumerate(pairwise(points), 1):
+            freshness = order / (len(points) - 1)
+            self._line(mix(GRASS, WHITE, 0.08 + 0.7 * freshness**2), start, end, 1.5 + 2 * freshness)
+
+    def _cone(self, player: Figure, angle: float) -> None:
+        area, eye = self._pitch.area, self._pitch.point(player.pos)
+        far = 2 * (abs(eye) + area.right + area.bottom)
+        face = player.body + player.neck
+        rim = [eye + cmath.rect(far, math.radians(face + angle * step / 4)) for step in range(-2, 3)]
+        self._glow.fill(0)
+        lit = pygame.draw.polygon(self._glow, _VIEW_GLOW, [(at.real, at.imag) for at in (eye, *rim)])
+        self._canvas.blit(self._glow, lit, lit, pygame.BLEND_RGB_ADD)
+        for end in (rim[0], rim[-1]):
+            self._line(mix(GRASS, LIGHT, 0.5), eye, end, 1)
+
+    def _surroundings(self, player: Figure) -> None:
+        point, in_reach = (
+            self._pitch.point(player.pos),
+            abs(player.pos - self._scene.ball) <= self._scene.reach,
+        )
+        stamp(self._canvas, sprites.kickable_area(TEAMS[player.side], self._reach, in_reach), point)
+        stamp(self._canvas, sprites.gaze(self._beam, sprites.coarse(player.body + player.neck)), point)
+
+    def _player(self, player: Figure) -> None:
+        """One who has left the picture is a dim dot at its edge."""
+        colour, point = TEAMS[player.side], self._place(player.pos)
+        if point == self._pitch.point(player.pos):
+            sprite = sprites.body(colour, self._radius, sprites.coarse(player.body))
+        else:
+            sprite = sprites.disc(mix(colour, INK, 0.35), self._radius)
+        stamp(self._canvas, sprite, point)
+        stamp(self._canvas, sprites.number(str(player.number), self._radius, INK), point)
+
+    def _place(self, pos: complex) -> complex:
+        return self._pitch.pinned(pos, self._radius)
+
+    def _beliefs(self, view: View) -> None:
+        halo = self._beam + self._pitch.pixels(3)
+        stamp(self._canvas, sprites.ring(halo), self._place(self._scene.players[view.player].pos))
+        for ghost in view.ghosts:
+            self._ghost(ghost)
+
+    def _ghost(self, ghost: Ghost) -> None:
+        if ghost.player is None:
+            truth, colour, radius, text = self._scene.ball, WHITE, self._ball_radius, ""
+        else:
+            player = self._scene.players[ghost.player]
+            truth, colour, radius, text = player.pos, TEAMS[player.side], self._radius, str(player.number)
+        # A little larger than the real thing, so that a belief which is right still shows.
+        radius += self._pitch.pixels(3.5)
+        opacity = max(0.2, 1 - _FADE_PER_CYCLE * ghost.age)
+        point = self._place(ghost.pos)
+        error = self._place(truth) - point
+        if abs(error) > radius:
+            self._line(mix(GRASS, colour, opacity), point + error * radius / abs(error), point + error, 1)
+        stamp(
+            self._canvas, sprites.ghost(colour, radius, text if abs(error) > radius else "", opacity), point
+        )
+
+    def _captions(self) -> None:
+        pitch, scene = self._pitch, self._scene
+        for player in scene.players:
+            if player.label:
+                plate = badge(player.label, pitch.pixels(14), INK, WHITE)
+                above = self._place(player.pos) - 1j * (self._beam + pitch.pixels(15))
+                self._canvas.blit(plate, plate.get_rect(center=(above.real, above.imag)).clamp(pitch.area))
+        if scene.view and not scene.ending:
+            name = scene.players[scene.view.player].name
+            text = f"{name} sees {min(scene.view.angle, 360):g}°.  Dashed: what it believes"
+            plate = badge(text, pitch.pixels(13), LIGHT, INK)
+            stamp(self._canvas, plate, complex(pitch.area.centerx, pitch.area.top + pitch.pixels(18)))
+        if scene.ending:
+            text = f"{_ENDINGS[scene.ending]} after {scene.time:,} cycle{'s' * (scene.time != 1)}"
+            plate = badge(text, pitch.pixels(19), INK, WHITE)
+            # Away from the ball, which it must not hide.
+            inset = pitch.pixels(22)
+            y = pitch.area.top + inset if scene.ball.imag > 0 else pitch.area.bottom - inset
+            stamp(self._canvas, plate, complex(pitch.area.centerx, y))

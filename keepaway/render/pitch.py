@@ -1,0 +1,83 @@
+"""Where the pitch lies in a picture, and the part of the picture that never moves."""
+
+import math
+
+import pygame
+from pygame import Rect, Surface
+
+from keepaway.render.colours import CHALK, GRASS, INK, MOWN_GRASS, WHITE
+from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH, PENALTY_X, PENALTY_Y
+
+SIZE = (800, 600)  # At which `zoom` is 1.
+
+_HEADER = 48
+_SURROUND = 2.5  # Metres shown beyond the region.
+_CENTRE_CIRCLE = 9.15
+_GOAL_AREA_X, _GOAL_AREA_Y = 47.0, 9.16
+_STRIPES = 8
+
+
+class Pitch:
+    """A region, fitted into a picture below its header. Points in the picture are complex, in pixels."""
+
+    def __init__(self, size: tuple[int, int], region: tuple[float, float]) -> None:
+        self.size, self.region = size, region
+        self.zoom = min(size[0] / SIZE[0], size[1] / SIZE[1])
+        self.header = Rect(0, 0, size[0], self.pixels(_HEADER))
+        self.area = Rect(0, self.header.bottom, size[0], size[1] - self.header.bottom)
+        self.scale = min(
+            room / (side + 2 * _SURROUND) for room, side in zip(self.area.size, region, strict=True)
+        )
+        self._centre = complex(*self.area.center)
+        self.backdrop = self._draw()
+
+    def pixels(self, usual: float) -> int:
+        """A size in this picture, given what it is in one of the usual size."""
+        return max(1, round(usual * self.zoom))
+
+    def point(self, pos: complex) -> complex:
+        return self._centre + pos * self.scale
+
+    def pinned(self, pos: complex, margin: float) -> complex:
+        """The point for a position, held some pixels inside the picture's edge."""
+        point, area = self.point(pos), self.area
+        x = min(max(point.real, area.left + margin), area.right - margin)
+        return complex(x, min(max(point.imag, area.top + margin), area.bottom - margin))
+
+    def _box(self, corner: complex, opposite: complex, line: int = 0) -> Rect:
+        """A rectangle of the pitch, grown so that a line drawn inside it is centred on the true edge."""
+        first, last = self.point(corner) - (1 + 1j) * line / 2, self.point(opposite) + (1 + 1j) * line / 2
+        left, top = round(first.real), round(first.imag)
+        return Rect(left, top, round(last.real) - left, round(last.imag) - top)
+
+    def _draw(self) -> Surface:
+        canvas = Surface(self.size, depth=32)
+        canvas.fill(GRASS)
+        corner, line = complex(*self.region) / 2, self.pixels(2)
+        stripe = self.region[0] / _STRIPES
+        pairs = math.ceil(self.size[0] / self.scale / stripe / 4)
+        for pair in range(-pairs, pairs):
+            box = self._box(2 * pair * stripe, (2 * pair + 1) * stripe)
+            canvas.fill(MOWN_GRASS, Rect(box.left, 0, box.width, self.size[1]).clip(self.area))
+        self._mark(canvas, line)
+        inside = self._box(-corner, corner, line)
+        lit = canvas.subsurface(inside.clip(canvas.get_rect())).copy()
+        canvas.fill((170, 170, 180), special_flags=pygame.BLEND_RGB_MULT)
+        canvas.blit(lit, inside)
+        pygame.draw.rect(canvas, WHITE, inside, line)
+        canvas.fill(INK, self.header)
+        return canvas
+
+    def _mark(self, canvas: Surface, line: int) -> None:
+        """Chalk the soccer pitch that the region is part of."""
+        centre, corner = self.area.center, complex(HALF_LENGTH, HALF_WIDTH)
+        pygame.draw.aacircle(canvas, CHALK, centre, _CENTRE_CIRCLE * self.scale + line / 2, line)
+        pygame.draw.aacircle(canvas, CHALK, centre, 2 * line)
+        boxes = [
+            (complex(0, -HALF_WIDTH), corner),
+            (complex(PENALTY_X, -PENALTY_Y), complex(HALF_LENGTH, PENALTY_Y)),
+            (complex(_GOAL_AREA_X, -_GOAL_AREA_Y), complex(HALF_LENGTH, _GOAL_AREA_Y)),
+        ]
+        for first, last in boxes:
+            for box in (self._box(first, last, line), self._box(-last, -first, line)):
+                pygame.draw.rect(canvas, CHALK, box, line)

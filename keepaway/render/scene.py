@@ -1,0 +1,106 @@
+"""What a picture shows, as plain values. Units are metres, degrees and cycles, in field coordinates."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.players.mind import Mind, Tracks, is_known, knows_ball
+from keepaway.players.model import Model
+from keepaway.sim.keepaway_referee import ENDING_NAMES
+from keepaway.sim.state import LEFT, RIGHT, World
+
+CYCLES_PER_SECOND = 10
+ROLES = {LEFT: "keeper", RIGHT: "taker"}
+
+
+class Figure(NamedTuple):
+    """A player."""
+
+    side: int
+    number: int  # From 0, as in the agent's name.
+    pos: complex
+    body: float
+    neck: float  # From the body.
+    label: str = ""  # Written beside the player.
+
+    @property
+    def name(self) -> str:
+        return f"{ROLES[self.side]}_{self.number}"
+
+
+class Ghost(NamedTuple):
+    """Where something is believed to be."""
+
+    player: int | None  # An index of `Scene.players`, or None for the ball.
+    pos: complex
+    age: int  # Cycles since the last news of it.
+
+
+class View(NamedTuple):
+    """What one player can see, and what it believes."""
+
+    player: int
+    angle: float
+    ghosts: tuple[Ghost, ...]
+
+
+@dataclass(frozen=True)
+class Scene:
+    region: tuple[float, float]
+    reach: float  # The kickable distance.
+    players: tuple[Figure, ...]
+    ball: complex
+    trail: tuple[complex, ...] = ()  # The ball's last positions, oldest first.
+    time: int = 0
+    episode: int = 0
+    mean_length: float | None = None
+    ending: str | None = None
+    view: View | None = None
+
+
+def scene_of(
+    model: Model,
+    world: World,
+    players: Any,
+    minds: Any,
+    tracks: Any,
+    *,
+    trail: NDArray[np.complex128],
+    episode: int,
+    mean_length: float | None,
+    overlay: int | None,
+) -> Scene:
+    """Take a snapshot of one world.
+
+    Args:
+        players, minds: (players,) records.
+        tracks: (players, players) records.
+        overlay: the index of the player whose view is shown.
+    """
+    columns = players["side"], players["number"] - 1, players["pos"], players["body"], players["neck"]
+    view = None
+    if overlay is not None:
+        view = View(overlay, float(players[overlay].eyes.angle), _ghosts(minds[overlay], tracks[overlay]))
+    return Scene(
+        region=(float(model.params.keepaway_length), float(model.params.keepaway_width)),
+        reach=float(model.reach),
+        players=tuple(map(Figure, *(column.tolist() for column in columns))),
+        ball=complex(world.ball.pos),
+        trail=tuple(trail.tolist()),
+        time=int(world.time),
+        episode=int(episode),
+        mean_length=mean_length,
+        ending=ENDING_NAMES.get(int(world.ending)),
+        view=view,
+    )
+
+
+def _ghosts(mind: Mind, tracks: Tracks) -> tuple[Ghost, ...]:
+    """Bring beliefs from the team's own frame and order into the field's."""
+    side, count = int(mind.side), len(tracks)
+    first = 0 if side == LEFT else count - int(mind.team_size)
+    known = [((first + at) % count, track) for at, track in enumerate(tracks) if is_known(track)]
+    ball = [(None, mind.ball)] if knows_ball(mind) else []
+    return tuple(Ghost(player, complex(track.pos) * side, int(track.age)) for player, track in known + ball)
