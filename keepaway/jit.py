@@ -48,7 +48,7 @@ def kernel(function: Function) -> Function:
 
 
 def slicer(function: Function) -> Function:
-    """A kernel that gives back part of an array. Without reference counts, numba must paste it in to allow that."""
+    """A kernel that gives back part of an array. Without reference counts, it has to be pasted in."""
     return cast(Function, numba.njit(inline="always")(function))
 
 

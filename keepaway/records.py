@@ -103,7 +103,8 @@ def _type_overwrite(context: Any) -> Any:
 
 @lower_builtin(overwrite, types.Record, types.Record)  # type: ignore[untyped-decorator]
 def _lower_overwrite(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    cgutils.raw_memcpy(builder, *arguments, context.get_constant(types.intp, signature.args[0].size), 1)
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memcpy(builder, arguments[0], arguments[1], size, 1)
     return context.get_dummy_value()
 
 

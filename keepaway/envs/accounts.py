@@ -34,7 +34,7 @@ def hand_in(
     given: Row,
     actions: NDArray[np.float32],
 ) -> None:
-    """Copy the caller's actions to its columns, from `start` on. A macro action goes to the one who decides."""
+    """Copy the caller's actions to its columns, from `start` on. A macro action is the decider's."""
     width, everyone = len(given) // len(episodes), 0
     for slot in slots:
         everyone |= 1 << slot

@@ -47,7 +47,7 @@ class KeepawayAECEnv(parallel_to_aec_wrapper[str, Row, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         super().reset(seed, options)
-        self._skip_agent_selection = None
+        vars(self)["_skip_agent_selection"] = None  # The conversion leaves it over from the last ending.
 
     def observe(self, agent: str) -> Any:
         if "agents" not in vars(self):

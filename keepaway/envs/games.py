@@ -33,12 +33,12 @@ class Games:
         for guest in self.guests:
             if guest.needs_all_rows and size > 1 and self._callers_bits and options.actions == "macro":
                 raise InputError(
-                    f"{guest.policy.name} has reset(), so it keeps memory by row, but under macro actions worlds "
-                    "do not act in step: give its act a fourth argument, `rows`, to tell which it is asked for"
+                    f"{guest.policy.name} has reset(), so it keeps memory by row, but under macro actions "
+                    "worlds do not act in step: give its act a fourth argument, `rows`, which numbers them"
                 )
 
     def advance(self, cycles: int | None = None) -> bool:
-        """Play on for a moment, or for some cycles. Tell whether each world is over or waits for the caller."""
+        """Play on for a moment, or for some cycles. Tell whether all are over or wait for the caller."""
         batch = self.batch
         if not self.guests:
             return batch.advance(cycles)
@@ -52,7 +52,7 @@ class Games:
         return settled and bool(((batch.episodes["stage"] == OVER) | (asked & self._callers_bits != 0)).all())
 
     def scene(self, world: int = 0, overlay: int | None = None) -> "Scene":
-        """What there is to draw of a world, with one player's view and beliefs if `overlay` names its slot."""
+        """What there is to draw of a world, with the view and beliefs of the player in the slot `overlay`."""
         from keepaway.render.scene import scene_of
 
         batch = self.batch

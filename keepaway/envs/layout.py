@@ -36,7 +36,7 @@ class Layout:
         self.action_shape = () if self.choices else (len(scales),)
         self.action_width = 1 if self.choices else len(scales)
 
-    def observation_space(self, players: int = 1) -> spaces.Box:
+    def observation_space(self, players: int = 1) -> spaces.Space[Any]:
         return spaces.Box(-1.0, 1.0, (players * len(self.feature_names),), np.float32)
 
     def action_space(self, players: int = 1) -> spaces.Space[Any]:
@@ -63,7 +63,7 @@ class Layout:
                 [now == ON_BALL or "kick" not in name for name in self.action_names] for now in SITUATIONS
             ]
             return np.array(possible, np.int8)
-        masks = (self.skills(slot)[:, : self.choices] != IDLE).astype(np.int8)
+        masks: NDArray[np.int8] = (self.skills(slot)[:, : self.choices] != IDLE).astype(np.int8)
         masks[:, 0] |= self.level == MACRO  # A keeper with nothing to decide still has to give something.
         return masks
 
@@ -74,7 +74,7 @@ class Layout:
         except (ValueError, TypeError):
             given = np.array(None)
         if given.shape == shape and given.dtype.kind in "iuf":
-            # Wider numbers could overflow. Any that is finite and out of range may as well be just outside it.
+            # A huge number must not overflow on the way, nor infinity pass for a huge number.
             if given.dtype.kind == "f" and given.dtype.itemsize > 4:
                 given = np.where(np.isinf(given), np.nan, given.clip(-1e30, 1e30))
             row = given.astype(np.float32, order="C").reshape(-1)

@@ -162,7 +162,7 @@ def _check_combinations(options: Options) -> None:
             )
         if source.actions == "macro" and slot >= len(options.keepers) and player not in TAKER_POLICIES:
             raise InputError(
-                f"actions='macro'{whose} are a keeper's choice to hold or pass: a taker needs skills or commands"
+                f"actions='macro'{whose} are a keeper's, to hold or pass: a taker needs skills or commands"
             )
 
 

@@ -75,8 +75,7 @@ class RowAdapter(Adapter):
         return self._turn
 
     def _rewards(self, turn: Turn) -> NDArray[np.float64]:
-        rewards: NDArray[np.float64] = (turn.accounts[:, PAY, None] * self._signs).reshape(-1)
-        return rewards
+        return (self._signs * turn.accounts[:, PAY, None]).reshape(-1)
 
     def _decides(self, turn: Turn) -> NDArray[np.object_]:
         return self._deciders[turn.accounts[:, DECIDES]]

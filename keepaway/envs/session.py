@@ -51,7 +51,9 @@ class Session:
         self._party = party = self.batch.parties[AGENT]
         self.layout, self.is_macro = party.layout, party.layout.level == MACRO
         self.agents = tuple(options.names[slot] for slot in party.slots)
-        self.signs = np.where(party.slots < len(options.keepers), 1.0, -1.0)  # Takers pay for every cycle.
+        self.signs: NDArray[np.float64] = np.where(
+            party.slots < len(options.keepers), 1.0, -1.0
+        )  # Takers pay for every cycle.
         self.state_scales = state_scales(self.batch.setup.model, options.names)
         self.max_steps = np.iinfo(np.int64).max
         self._advice = np.zeros((size, len(self.agents), self.layout.action_width), np.float32)

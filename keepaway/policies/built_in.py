@@ -104,7 +104,9 @@ class TakerScript(Script):
         )
         keepers = (players - minds["team_size"]).tolist()
         offered = {count: list(skills_by_name(count).values()) for count in set(keepers)}
-        return np.array([offered[count].index(skill) for count, skill in zip(keepers, skills, strict=True)])
+        return np.array(
+            [offered[count].index(skill) for count, skill in zip(keepers, skills.tolist(), strict=True)]
+        )
 
 
 class FromFile(Policy):
@@ -149,7 +151,7 @@ def load_policy(name: str, *, seed: int | None = None, **options: Any) -> Policy
 
     Args:
         seed: settles the policy's chance when it is called.
-        options: `task` and `region`, which a policy needs to read scaled observations. They join `env_options`.
+        options: `task` and `region`, by which a policy reads scaled observations. They join `env_options`.
     """
     for option in options:
         checks.choice("option", option, ("task", "region"))

@@ -13,7 +13,8 @@ from keepaway.sim.chance import uniform_table
 class RowGenerator(np.random.Generator):
     """Draws with one entry, or one row, for each player do not depend on who else is in the batch.
 
-    That holds for the methods below, and for `choice`, which draws through them. Any other draw is keyed by the first row, and so is still repeatable.
+    That holds for the methods below, and for `choice`, which draws through them.
+    Any other draw is keyed by the first row, and so is still repeatable.
     """
 
     _keys: NDArray[np.uint64]
@@ -47,7 +48,7 @@ class RowGenerator(np.random.Generator):
         unit = self._unit(size, low, high)
         return super().uniform(low, high, size) if unit is None else low + np.subtract(high, low) * unit
 
-    def integers(  # type: ignore[override]
+    def integers(
         self, low: Any, high: Any = None, size: Any = None, dtype: Any = np.int64, endpoint: bool = False
     ) -> Any:
         first, end = (0, low) if high is None else (low, high)

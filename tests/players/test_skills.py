@@ -101,7 +101,7 @@ def test_a_pass_goes_straight_at_the_kth_nearest_mate():
 
 
 def test_a_pass_that_needs_two_kicks_goes_on_without_a_new_choice():
-    model, mind, tracks = state = beliefs(-0.9, [0j, 22], [-9])
+    _, mind, tracks = state = beliefs(-0.9, [0j, 22], [-9])
     first, _ = keep(*state, 1)
     mind.ball.pos, mind.ball.vel = ball_after_kick(*state, first)
     assert mind.ball.pos == pytest.approx(0.385 + 0.16 * 0.7)
