@@ -47,6 +47,11 @@ def kernel(function: Function) -> Function:
     return register_jitable(**_OPTIONS)(function)
 
 
+def routine(function: Function) -> Function:
+    """A large kernel with several callers in one entry. It is called, not inlined, to keep the compile short."""
+    return register_jitable(**_OPTIONS | {"forceinline": False})(function)
+
+
 def slicer(function: Function) -> Function:
     """A kernel that gives back part of an array. Without reference counts, it has to be pasted in."""
     return cast(Function, numba.njit(inline="always")(function))

@@ -4,33 +4,50 @@ from keepaway.envs.seats import Game, Seat, Setup, action_of
 from keepaway.jit import kernel
 from keepaway.players.command_box import read_commands
 from keepaway.players.features import Row
-from keepaway.players.mind import Mind, Tracks
+from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
 from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
 from keepaway.players.talk import compose_report
 from keepaway.policies.interface import COMMANDS, SKILLS
 from keepaway.policies.roles import scripted_skill
+from keepaway.records import Rows
 from keepaway.sim.ball_play import kick
 from keepaway.sim.commands import DASH, KICK, TURN, Command
 from keepaway.sim.geometry import clamp
-from keepaway.sim.hearing import say
+from keepaway.sim.hearing import carry_voices, speak
+from keepaway.sim.params import Params
 from keepaway.sim.running import dash, turn, turn_neck
+from keepaway.sim.state import Player, World
 
 
 @kernel
-def act(setup: Setup, seat: Seat, game: Game, index: int, features: Row) -> None:
-    model, mind, tracks = setup.model, game.minds[index], game.tracks[index]
+def act(setup: Setup, seats: Rows[Seat], game: Game, features: Row) -> None:
+    """Send every player's commands for this cycle."""
+    model = setup.model
+    for index in range(len(seats)):
+        command, neck = _commands(model, seats[index], game, index, features)
+        _send(model.params, game.world, game.players[index], game.minds[index], command, neck)
+    if not setup.true_vision:
+        speakers = 0
+        for index in range(len(seats)):
+            mind = game.minds[index]
+            compose_report(model, mind, game.tracks[index], last_sent(mind))
+            speakers |= speak(model.params, game.players[index], mind.report.characters) << index
+        carry_voices(model.params, game.players, speakers)
+
+
+@kernel
+def _commands(model: Model, seat: Seat, game: Game, index: int, features: Row) -> tuple[Command, float]:
+    mind, tracks = game.minds[index], game.tracks[index]
     if seat.level == COMMANDS:
-        command, neck = read_commands(model, action_of(game, seat))
+        return read_commands(model, action_of(game, seat))
+    situation, answer = size_up(model, mind, tracks), int(game.actions[seat.action_start])
+    plan(model, mind, tracks, situation)
+    if seat.level == SKILLS:
+        skill = int(seat.skills[situation * SKILL_COUNT + answer])
     else:
-        situation, answer = size_up(model, mind, tracks), int(game.actions[seat.action_start])
-        plan(model, mind, tracks, situation)
-        if seat.level == SKILLS:
-            skill = int(seat.skills[situation * SKILL_COUNT + answer])
-        else:
-            skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, features)
-        command, neck = whole_commands(model, mind, tracks, situation, skill)
-    _send(setup, game, index, command, neck)
+        skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, features)
+    return whole_commands(model, mind, tracks, situation, skill)
 
 
 @kernel
@@ -43,8 +60,7 @@ def whole_commands(
 
 
 @kernel
-def _send(setup: Setup, game: Game, index: int, command: Command, neck: float) -> None:
-    params, world, player, mind = setup.model.params, game.world, game.players[index], game.minds[index]
+def _send(params: Params, world: World, player: Player, mind: Mind, command: Command, neck: float) -> None:
     mind.sent_kind, mind.sent_first, mind.sent_second = command
     mind.sent_neck = clamp(neck, params.minneckang - mind.neck, params.maxneckang - mind.neck)
     # Not `commands.obey`, so that commands which these players never send are not compiled.
@@ -56,7 +72,3 @@ def _send(setup: Setup, game: Game, index: int, command: Command, neck: float) -
         kick(params, world, player, command.first, command.second)
     if neck != 0.0:
         turn_neck(params, player, neck)
-    if not setup.true_vision:
-        compose_report(setup.model, mind, game.tracks[index], command)
-        if mind.report.characters:
-            say(params, game.players, index, mind.report.characters)

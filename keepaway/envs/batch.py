@@ -66,7 +66,7 @@ class Batch:
         self.observations = np.zeros((size, self.seats["observation_end"].max()), np.float32)
         self.actions = np.zeros((size, max(1, self.seats["action_end"].max())), np.float32)
         self._moment = max(size, _PLAYER_CYCLES_PER_CALL // count)
-        self._picture = zeros(Sighting, LANDMARK_COUNT + count + MAX_LINES)
+        self._pictures = zeros(Sighting, count, LANDMARK_COUNT + count + MAX_LINES)
         self._features = np.zeros(len(feature_names(len(options.keepers), len(options.takers))), np.float32)
 
     @property
@@ -104,7 +104,7 @@ class Batch:
             self.tracks,
             self.observations,
             self.actions,
-            self._picture,
+            self._pictures,
             self._features,
             self._moment if cycles is None else cycles,
         )

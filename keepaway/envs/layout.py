@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from keepaway.checks import InputError
-from keepaway.jit import entry
+from keepaway.jit import entry, kernel
 from keepaway.players.command_box import command_scales
 from keepaway.players.egocentric import belief_scales
 from keepaway.players.features import Row, feature_scales
@@ -98,10 +98,18 @@ class Layout:
 def _first_fault(actions: Row, choices: int) -> int:
     """Where the first value is that is not finite, or with `choices` not one of them. Otherwise -1."""
     # By the bits, since kernels are compiled on the promise that they meet no NaN.
-    bits, infinite = actions.view(np.int32), 0x7F800000
+    bits, infinite, faults = actions.view(np.int32), 0x7F800000, 0
     for at in range(len(actions)):
-        if bits[at] & infinite == infinite:
-            return at
-        if choices and not (0 <= actions[at] < choices and actions[at] == np.floor(actions[at])):
+        faults += _is_fault(bits[at] & infinite == infinite, actions[at], choices)
+    # Counting is vectorised and searching is not, so only a fault is searched for.
+    for at in range(len(actions) if faults else 0):
+        if _is_fault(bits[at] & infinite == infinite, actions[at], choices):
             return at
     return -1
+
+
+@kernel
+def _is_fault(not_finite: bool, action: float, choices: int) -> bool:
+    return not_finite | (
+        (choices > 0) & ((action < 0) | (action >= choices) | bool(action != np.floor(action)))
+    )

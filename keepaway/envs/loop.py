@@ -33,7 +33,7 @@ def advance(
     tracks: Rows[Rows[Tracks]],
     observations: NDArray[np.float32],
     actions: NDArray[np.float32],
-    picture: Picture,
+    pictures: Rows[Picture],
     features: Row,
     cycles: int,
 ) -> bool:
@@ -48,7 +48,7 @@ def advance(
         players, minds: (worlds, players).
         tracks: (worlds, players, players), each player's beliefs about all.
         observations, actions: (worlds, columns), for the seats that are played from Python.
-        picture, features: room for one of each.
+        pictures, features: room for a picture for each player, and for one row.
     """
     setup = setups[0]
     model = setup.model
@@ -62,16 +62,15 @@ def advance(
                 return False
             else:
                 cycles -= 1
-                for index in range(len(seats)):
-                    act(setup, seats[index], game, index, features)
+                act(setup, seats, game, features)
                 if not setup.true_vision:
-                    see_late(model, seats, game, picture)
+                    see_late(model, seats, game, pictures)
                 step(model.params, world, game.players)
             episode.trail[world.time % TRAIL_LENGTH] = world.ball.pos
             if setup.true_vision:
                 reveal(game)
             else:
-                sense(model, seats, game, picture)
+                sense(model, seats, game, pictures)
             if world.ending != UNDER_WAY or world.time >= setup.max_cycles:
                 end_episode(episode, world)
             if setup.outsiders:

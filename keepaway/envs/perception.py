@@ -1,12 +1,12 @@
 """The only way from the world into a player's mind: its senses, or with `vision="true"` the state itself."""
 
 from keepaway.envs.seats import Game, Seat, observation_of
-from keepaway.jit import kernel, rarely
+from keepaway.jit import kernel, rarely, routine
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
 from keepaway.players.percepts import write_body, write_landmarks, write_picture
-from keepaway.players.reckoning import reckon
-from keepaway.players.seeing import believe_picture, landmarks_wanted
+from keepaway.players.reckoning import feel, reckon
+from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self
 from keepaway.players.talk import believe_report
 from keepaway.policies.interface import SEE
 from keepaway.records import Rows
@@ -18,45 +18,60 @@ from keepaway.sim.vision import Picture, look, look_at_landmarks
 
 
 @kernel
-def sense(model: Model, seats: Rows[Seat], game: Game, picture: Picture) -> None:
+def sense(model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture]) -> None:
     """Give every player the senses that follow a step."""
-    world, players = game.world, game.players
-    early = opportunities(model.params, world.steps)[0]
-    for index in range(len(players)):
-        seat, player, mind, tracks = seats[index], players[index], game.minds[index], game.tracks[index]
-        body = sense_body(player)
-        reckon(model, mind, tracks, body)
-        if rarely(seat.shown == SEE):
-            write_body(model, body, observation_of(game, seat))
-        if pictures_due(player.eyes, early, 1):
-            _see(model, seat, game, index, picture)
-        while True:
-            speaker = next_heard(model.params, world, players, player, TEAM_MATES)
-            if speaker == NOBODY:
-                break
-            believe_report(model, mind, tracks, game.minds[speaker].report)
+    for index in range(len(seats)):
+        body = sense_body(game.players[index])
+        feel(game.minds[index], body)
+        if rarely(seats[index].shown == SEE):
+            write_body(model, body, observation_of(game, seats[index]))
+    reckon(model, game.minds, game.tracks)
+    _look_and_listen(model, seats, game, pictures, opportunities(model.params, game.world.steps)[0], 1)
 
 
 @kernel
-def see_late(model: Model, seats: Rows[Seat], game: Game, picture: Picture) -> None:
+def see_late(model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture]) -> None:
     """Give free-running eyes the pictures that come after the commands and before the step."""
     late = opportunities(model.params, game.world.steps)[1]
+    if late:
+        _look_and_listen(model, seats, game, pictures, late, 0)
+
+
+@routine
+def _look_and_listen(
+    model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture], opportunities: int, steps: int
+) -> None:
+    """Synchronous pictures and messages come only with a step. Free-running eyes go by their opportunities."""
+    params, world, players, minds, tracks = model.params, game.world, game.players, game.minds, game.tracks
     for index in range(len(seats)):
-        if pictures_due(game.players[index].eyes, late, 0):
-            _see(model, seats[index], game, index, picture)
-
-
-@kernel
-def _see(model: Model, seat: Seat, game: Game, index: int, picture: Picture) -> None:
-    mind = game.minds[index]
-    count = look(model.params, game.world, game.players, index, landmarks_wanted(mind), picture)
-    believe_picture(model, mind, game.tracks[index], picture, count)
-    if rarely(seat.shown == SEE):
-        row = observation_of(game, seat)
-        write_picture(model, mind.side, picture, count, row)
-        write_landmarks(
-            picture, look_at_landmarks(model.params, game.world, game.players[index], picture), row
-        )
+        seat, player = seats[index], players[index]
+        seat.sightings, seat.heard, shift = NOBODY, 0, 0
+        if pictures_due(player.eyes, opportunities, steps):
+            seat.sightings = look(
+                params, world, players, index, landmarks_wanted(minds[index]), pictures[index]
+            )
+        while steps:
+            speaker = next_heard(params, world, players, player, TEAM_MATES)
+            if speaker == NOBODY:
+                break
+            seat.heard, shift = seat.heard | (speaker + 1) << shift, shift + 5
+    for index in range(len(seats)):
+        if seats[index].sightings != NOBODY:
+            mind = minds[index]
+            locate_self(model, mind, tracks[index][mind.me], pictures[index], seats[index].sightings)
+    for index in range(len(seats)):
+        seat, mind, picture = seats[index], minds[index], pictures[index]
+        if seat.sightings != NOBODY:
+            believe_picture(model, mind, tracks[index], picture, seat.sightings)
+            if rarely(seat.shown == SEE):
+                row = observation_of(game, seat)
+                write_picture(model, mind.side, picture, seat.sightings, row)
+                write_landmarks(picture, look_at_landmarks(params, world, players[index], picture), row)
+    for index in range(len(seats)):
+        heard = seats[index].heard
+        while heard:
+            believe_report(model, minds[index], tracks[index], minds[(heard & 31) - 1].report)
+            heard >>= 5
 
 
 @kernel

@@ -64,7 +64,7 @@ class RowAdapter(Adapter):
         observations, masks, accounts = outcome
         if not self._session.is_macro:
             rows = self._row_count
-            observations, masks = observations.reshape(rows, -1), masks.reshape(rows, -1)
+            observations, masks = observations.reshape(rows, -1), masks.reshape(rows, masks.size // rows)
         elif len(accounts) == 1:  # A slice is much quicker than the general case.
             agent = accounts.item(LAST_TO_DECIDE)
             observations, masks = observations[:, agent], masks[:, agent]

@@ -53,6 +53,9 @@ class Seat(Record):
     skills: Annotated[NDArray[np.int8], Fixed(len(SITUATIONS) * SKILL_COUNT, np.int8)]
     new_player: Player
     new_mind: Mind
+    # Within a cycle: how many things it has seen, and whom it has heard, five bits each.
+    sightings: int
+    heard: int
 
 
 class Episode(Record):

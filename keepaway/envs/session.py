@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     """Fresh arrays, which the caller may keep."""
 
     observations: NDArray[np.float32]  # (worlds, agents, features)
-    masks: NDArray[np.int8]  # (worlds, agents, actions)
+    masks: NDArray[np.int8]  # (worlds, agents, choices), of which commands have none
     accounts: NDArray[np.int64]  # (worlds, ACCOUNT_WIDTH)
 
 
@@ -88,7 +88,7 @@ class Session:
             self.display.show_play(self.games)
         while not self.games.advance():
             pass
-        masks = np.empty((self.size, len(party.slots), party.masks.shape[1]), np.int8)
+        masks = np.empty((self.size, len(party.slots), self.layout.choices), np.int8)
         accounts = np.empty((self.size, ACCOUNT_WIDTH), np.int64)
         settle(batch.episodes, batch.worlds, party.slots, self.max_steps, party.masks, masks, accounts)
         observations = batch.observations[:, party.observations].copy()

@@ -8,6 +8,7 @@ from keepaway.jit import kernel
 from keepaway.players.model import ByGridPoint, Model, Pose
 from keepaway.records import Record, Rows
 from keepaway.sim.chance import Stream
+from keepaway.sim.commands import Command
 from keepaway.sim.geometry import squared, within
 from keepaway.sim.state import NOBODY
 
@@ -49,6 +50,9 @@ class Mind(Record):
     neck: float
     stamina: float
     effort: float
+    last_effort: float
+    collisions: int  # Bits of `Player.events`.
+    has_kicked: bool
     position_variance: float
     since_collision: int
     kicks: int
@@ -121,6 +125,11 @@ def knows_everyone(tracks: Tracks) -> bool:
 @kernel
 def has_ball(model: Model, mind: Mind, tracks: Tracks) -> bool:
     return knows_ball(mind) and within(mind.ball.pos - tracks[mind.me].pos, model.reach)
+
+
+@kernel
+def last_sent(mind: Mind) -> Command:
+    return Command(mind.sent_kind, mind.sent_first, mind.sent_second)
 
 
 @kernel

@@ -2,11 +2,21 @@
 
 from keepaway.jit import kernel, rarely
 from keepaway.players.kicking import ball_after_kick
-from keepaway.players.mind import Mind, Tracks, grow_older, has_ball, is_known, nearest_opponent, pose_of
+from keepaway.players.mind import (
+    Mind,
+    Tracks,
+    grow_older,
+    has_ball,
+    is_known,
+    last_sent,
+    nearest_opponent,
+    pose_of,
+)
 from keepaway.players.model import Model, Pose, after_moving, turn_made
+from keepaway.records import Rows
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
-from keepaway.sim.commands import DASH, Command
+from keepaway.sim.commands import DASH
 from keepaway.sim.geometry import direction_of, squared, unit, whole_unit, within
 from keepaway.sim.state import BALL_COLLIDE, NOBODY
 
@@ -16,20 +26,30 @@ _COLLISION_VARIANCE = 0.2**2
 
 
 @kernel
-def reckon(model: Model, mind: Mind, tracks: Tracks, sense: BodySense) -> None:
+def feel(mind: Mind, sense: BodySense) -> None:
     grow_older(mind)
-    sent = Command(mind.sent_kind, mind.sent_first, mind.sent_second)
-    _roll_ball(model, mind, tracks, sent, sense.kicks != mind.kicks)
-    _move_self(model, mind, tracks, sent, sense)
-    _move_others(model, mind, tracks)
-    mind.kicks = sense.kicks
+    mind.motion = whole_unit(sense.speed_direction) * sense.speed
+    mind.neck, mind.stamina, mind.collisions = sense.neck, sense.stamina, sense.collisions
+    mind.last_effort, mind.effort = mind.effort, sense.effort
+    mind.has_kicked, mind.kicks = sense.kicks != mind.kicks, sense.kicks
 
 
 @kernel
-def _roll_ball(model: Model, mind: Mind, tracks: Tracks, sent: Command, kicked: bool) -> None:
+def reckon(model: Model, minds: Rows[Mind], tracks: Rows[Tracks]) -> None:
+    """For players who have each had their `feel`. Short loops let the processor work on several at once."""
+    for index in range(len(minds)):
+        _roll_ball(model, minds[index], tracks[index])
+    for index in range(len(minds)):
+        _move_self(model, minds[index], tracks[index])
+    for index in range(len(minds)):
+        _move_others(model, minds[index], tracks[index])
+
+
+@kernel
+def _roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
     ball = mind.ball
-    if kicked and has_ball(model, mind, tracks):
-        ball.pos, ball.vel = ball_after_kick(model, mind, tracks, sent)
+    if mind.has_kicked and has_ball(model, mind, tracks):
+        ball.pos, ball.vel = ball_after_kick(model, mind, tracks, last_sent(mind))
         mind.has_news = True
     else:
         ball.pos += ball.vel
@@ -40,16 +60,15 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks, sent: Command, kicked: 
 
 
 @kernel
-def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: BodySense) -> None:
-    me = tracks[mind.me]
+def _move_self(model: Model, mind: Mind, tracks: Tracks) -> None:
+    me, sent = tracks[mind.me], last_sent(mind)
     mind.gaze *= unit(turn_made(model, me.vel, sent) + mind.sent_neck)
-    mind.motion = whole_unit(sense.speed_direction) * sense.speed
     vel = mind.gaze * mind.motion
-    expected = after_moving(model, pose_of(me), mind.effort, sent)
+    expected = after_moving(model, pose_of(me), mind.last_effort, sent)
     # The scripts never dash to the side, and their test would take such a dash for a collision.
     sideways = sent.kind == DASH and sent.second != 0.0
     if rarely(
-        sense.collisions & BALL_COLLIDE != 0
+        mind.collisions & BALL_COLLIDE != 0
         if sideways
         else _seems_a_collision(model, expected, vel, mind.ball.pos)
     ):
@@ -60,9 +79,8 @@ def _move_self(model: Model, mind: Mind, tracks: Tracks, sent: Command, sense: B
         decay = model.params.player_decay
         me.pos = me.pos + vel * (1.0 / decay) if decay > 0.01 else expected.pos
     mind.position_variance += (
-        _COLLISION_VARIANCE if sense.collisions or not mind.since_collision else _STEP_VARIANCE
+        _COLLISION_VARIANCE if mind.collisions or not mind.since_collision else _STEP_VARIANCE
     )
-    mind.neck, mind.stamina, mind.effort = sense.neck, sense.stamina, sense.effort
     me.vel, me.heading = vel, mind.gaze * whole_unit(-mind.neck)
 
 

@@ -34,8 +34,8 @@ def landmarks_wanted(mind: Mind) -> int:
 
 @kernel
 def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, count: int) -> None:
+    """Call `locate_self` first."""
     me = tracks[mind.me]
-    _locate_self(model, mind, me, picture, count)
     if not is_known(me):
         return
     gaze, mind.has_news = mind.gaze, True
@@ -63,7 +63,7 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
 
 
 @kernel
-def _locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> None:
+def locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> None:
     """Correct the face's direction by a line, and the position by landmarks."""
     oriented, farthest = is_known(me), -1.0
     for item in range(max(0, count - 2), count):

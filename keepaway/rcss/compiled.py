@@ -59,7 +59,9 @@ def sense_body(players: Players, index: int) -> body_sense.BodySense:
 
 @entry
 def say(params: Rows[Params], players: Players, index: int, characters: int) -> bool:
-    return hearing.say(params[0], players, index, characters)
+    said = hearing.speak(params[0], players[index], characters)
+    hearing.carry_voices(params[0], players, said << index)
+    return said
 
 
 @entry

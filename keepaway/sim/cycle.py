@@ -27,6 +27,8 @@ def open_game(params: Params, world: World, players: Players, seed: int, episode
         player.eyes.synchronous = player.version >= 18
         set_view(params, player.eyes, NORMAL, False)
         refresh(params, player)
+        for index in range(len(players)):
+            player.ears.team |= (players[index].side == player.side) << index
 
 
 @kernel

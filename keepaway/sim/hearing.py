@@ -1,8 +1,8 @@
 """Who hears whom. The words stay with the speaker: the simulation never reads them."""
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, rarely
 from keepaway.sim.chance import pick
-from keepaway.sim.geometry import squared
+from keepaway.sim.geometry import squared, within
 from keepaway.sim.params import Params
 from keepaway.sim.state import NOBODY, Player, Players, World
 
@@ -10,17 +10,25 @@ TEAM_MATES, OPPONENTS = range(2)
 
 
 @kernel
-def say(params: Params, players: Players, index: int, characters: int) -> bool:
-    """Let a message wait at every ear in range. Tell whether it was short enough to be said."""
-    if characters > params.say_msg_size:
-        return False
-    speaker = players[index]
-    speaker.counts.say += 1
-    for listener in players:
-        if squared(listener.pos - speaker.pos) <= params.audio_cut_dist**2:
-            listener.ears.speakers |= 1 << index
-    speaker.ears.speakers &= ~(1 << index)
-    return True
+def speak(params: Params, speaker: Player, characters: int) -> bool:
+    """Tell whether a message is short enough to be said. If so, `carry_voices` takes it further."""
+    said = characters <= params.say_msg_size
+    speaker.counts.say += said
+    return said
+
+
+@kernel
+def carry_voices(params: Params, players: Players, speakers: int) -> None:
+    """Let the messages of the players whose bits are set wait at every ear in range."""
+    all_in_range = True
+    for player in players:
+        all_in_range &= within(player.pos, 0.49 * params.audio_cut_dist)
+    for index in range(len(players)):
+        listener, audible = players[index], speakers & ~(1 << index)
+        if rarely(not all_in_range):
+            for other in range(len(players)):
+                audible &= ~((squared(listener.pos - players[other].pos) > params.audio_cut_dist**2) << other)
+        listener.ears.speakers |= audible
 
 
 @kernel
@@ -30,16 +38,13 @@ def next_heard(params: Params, world: World, players: Players, listener: Player,
     When the listener can take in no more the rest are dropped, and the answer is NOBODY.
     """
     ears = listener.ears
-    if not ears.speakers:
-        return NOBODY
-    side = listener.side if team == TEAM_MATES else -listener.side
-    waiting, count = 0, 0
-    for index in range(len(players)):
-        speaks = (ears.speakers >> index) & (players[index].side == side)
-        waiting, count = waiting | speaks << index, count + speaks
-    if count == 0 or ears.capacity[team] < params.hear_decay:
+    waiting = ears.speakers & (ears.team if team == TEAM_MATES else ~ears.team)
+    if not waiting or ears.capacity[team] < params.hear_decay:
         ears.speakers &= ~waiting
         return NOBODY
+    count, rest = 0, waiting
+    while rest:
+        count, rest = count + 1, rest & (rest - 1)
     speaker, to_skip = 0, pick(world.sensing, count)
     for index in range(len(players)):
         to_skip -= (waiting >> index) & 1

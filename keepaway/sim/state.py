@@ -72,7 +72,9 @@ class Eyes(Record):
 
 
 class Ears(Record):
-    speakers: int  # One bit for each player whose message is waiting.
+    # One bit for each player: those of the own team, and those whose message is waiting.
+    team: int
+    speakers: int
     capacity: Annotated[NDArray[np.int64], Fixed(2, np.int64)]  # For team-mates, then opponents.
 
 

@@ -38,7 +38,7 @@ def test_numpy_values_mean_what_pythons_do():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"vission": "cone"}, "unknown option 'vission'; choose from task, region, vision"),
+        ({"vission": "cone"}, "unknown option 'vission'; choose from task, region, starts"),
         ({"task": "40v2"}, "1 to 11 keepers"),
         ({"task": "3v0"}, "1 to 11 keepers"),
         ({"task": 3}, "such as 3v2"),
