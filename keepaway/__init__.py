@@ -10,10 +10,11 @@ from keepaway.checks import InputError
 
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
+    from keepaway.apps.play import play
     from keepaway.apps.run import run
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "compare", "run"]
+__all__ = ["InputError", "compare", "play", "run"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

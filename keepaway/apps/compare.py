@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from keepaway.apps.estimates import Estimate, estimate
-from keepaway.apps.run import Progress, Result, check_headless, run
+from keepaway.apps.result import Progress, Result
+from keepaway.apps.run import check_headless, run
 from keepaway.checks import InputError
 
 Keepers = Any  # Whatever the option `keepers` takes.

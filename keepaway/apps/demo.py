@@ -2,7 +2,7 @@
 
 from keepaway.apps.compare import Comparison, compare
 from keepaway.apps.estimates import Estimate
-from keepaway.apps.run import Progress
+from keepaway.apps.result import Progress
 
 EPISODES = 10_000
 

@@ -17,7 +17,8 @@ class Estimate(NamedTuple):
 
 def estimate(samples: NDArray[Any]) -> Estimate:
     """Student's interval, for independent samples."""
-    count, mean = len(samples), float(samples.mean())
+    count = len(samples)
+    mean = float(samples.mean()) if count else math.nan
     if count < 2:
         return Estimate(mean, None)
     return Estimate(mean, float(stdtrit(count - 1, 0.975) * samples.std(ddof=1) / math.sqrt(count)))

@@ -1,12 +1,11 @@
-"""Play episodes headless, on as many threads as wanted."""
+"""Play episodes: headless on as many threads as wanted, or to be seen."""
 
 import json
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from threading import Event
@@ -14,102 +13,48 @@ from typing import Any
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
-from keepaway import __version__, checks
-from keepaway.apps.estimates import estimate
+from keepaway import checks
+from keepaway.apps.result import Progress, Result
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
 from keepaway.envs.options import Options, check_options
 from keepaway.envs.seats import OVER, UNUSED
-from keepaway.sim.keepaway_referee import ENDING_NAMES
-
-Progress = Callable[[int, int], None]
 
 DEFAULT_EPISODES = 1_000
+VIDEO_EPISODES = 3
 MAX_EPISODES = 100_000_000
 MAX_THREADS = 1_024
 MAX_BATCH_SIZE = 16_384
 _COMPILED_BATCH_SIZE, _PYTHON_BATCH_SIZE = 64, 512
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Result:
-    """The outcome of `run`. `result[name]` reads the fields of `report()`."""
-
-    options: Options
-    seed: int
-    threads: int
-    seconds: float  # Of play, without start-up.
-    lengths: NDArray[np.int32]  # In cycles, by episode number.
-    _endings: NDArray[np.int8]
-
-    @property
-    def episodes(self) -> int:
-        return len(self.lengths)
-
-    @property
-    def cycles(self) -> int:
-        return int(self.lengths.sum(dtype=np.int64))
-
-    @property
-    def mean_length(self) -> float:
-        """Episodes that were cut off count as `max_cycles` long."""
-        return self.cycles / self.episodes
-
-    @property
-    def ci95(self) -> float | None:
-        """Half the width of the mean's 95% interval. None after a single episode."""
-        return estimate(self.lengths).ci95
-
-    @property
-    def ends(self) -> dict[str, int]:
-        """How many episodes ended `out`, `taken` and `cut_off`."""
-        return {name: int(np.count_nonzero(self._endings == code)) for code, name in ENDING_NAMES.items()}
-
-    def report(self) -> dict[str, Any]:
-        """The figures, and all that is needed to repeat them, as JSON's types."""
-        return {
-            **{name: getattr(self, name) for name in ("episodes", "mean_length", "ci95", "ends", "cycles")},
-            "seconds": self.seconds,
-            "cycles_per_second": self.cycles / self.seconds,
-            "threads": self.threads,
-            "version": __version__,
-            "seed": self.seed,
-            "options": self.options.as_json(),
-            "policy_hashes": self.options.policy_hashes(),
-        }
-
-    def __getitem__(self, name: str) -> Any:
-        return self.report()[name]
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.report()
-
-    def __repr__(self) -> str:
-        length = estimate(self.lengths).describe()
-        return f"<Result: {length} cycles over {self.episodes:,} episodes, {self.ends}>"
-
-
 def run(
     *,
-    episodes: int = DEFAULT_EPISODES,
+    episodes: int | None = None,
     seed: int = 0,
     threads: int | None = None,
     batch_size: int | None = None,
+    watch: bool = False,
+    video: str | os.PathLike[str] | None = None,
+    overlay: str | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
     """Play episodes 0 to `episodes - 1` of a seed, and measure their lengths.
 
     Args:
+        episodes: 1,000 if left out, or 3 for a video.
         threads: all cores if left out. With a policy written in Python there is one, since it holds the GIL.
         batch_size: the episodes that a thread plays side by side.
-        progress: called with the episodes done and their total: once as play begins, then ten times a second.
+        watch: show the episodes in a window. Closing it gives those finished so far.
+        video: a .gif or .mp4 file to film them into.
+        overlay: a player, such as "keeper_0", whose view and beliefs the window or video shows.
+        progress: called with the episodes done and their total, once as play begins and then as it goes on.
         options: those of the environments (docs/options.md), except that `keepers` defaults to "hand".
     """
     checked = check_headless(options)
-    episodes, seed = checks.whole_number("episodes", episodes, 1, MAX_EPISODES), checks.seed(seed)
+    episodes, seed = check_episodes(episodes, filmed=video is not None), checks.seed(seed)
     cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
     threads = checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
     games = Games(checked, 0)
@@ -118,11 +63,22 @@ def run(
     if batch_size is None:
         batch_size = _PYTHON_BATCH_SIZE if games.guests else _COMPILED_BATCH_SIZE
     batch_size = checks.whole_number("batch_size", batch_size, 1, MAX_BATCH_SIZE)
+    if checks.switch("watch", watch) or video is not None:
+        from keepaway.apps.showing import Show
+
+        return Show(checked, watch, video, overlay).play(seed, episodes, progress)
+    if overlay is not None:
+        raise InputError("an overlay is drawn in a window or a video, so it needs watch or video")
     games.advance()  # Compile or load ahead of the clock.
     job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)))
     began = time.perf_counter()
     job.play(min(threads, episodes), progress or (lambda done, total: None))
     return Result(checked, seed, threads, time.perf_counter() - began, job.lengths, job.endings)
+
+
+def check_episodes(episodes: object, filmed: bool) -> int:
+    usual = VIDEO_EPISODES if filmed else DEFAULT_EPISODES
+    return checks.whole_number("episodes", usual if episodes is None else episodes, 1, MAX_EPISODES)
 
 
 def check_headless(options: dict[str, Any]) -> Options:

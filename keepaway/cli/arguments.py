@@ -52,10 +52,19 @@ Params = Annotated[
     ),
 ]
 Episodes = Annotated[int | None, _flag("Episodes to play.", "1000")]
+RunEpisodes = Annotated[int | None, _flag("Episodes to play.", "1000, or 3 with --video")]
+People = Annotated[int | None, _flag("One to three, who play the first keepers.", "1")]
+Controls = Annotated[
+    str | None, _flag("macro to hold and pass, or commands to turn, dash and kick.", "macro", "NAME")
+]
 Seed = Annotated[int | None, _flag("Settles all chance.", "0")]
 Threads = Annotated[int | None, _flag("The result is the same for any number.", "all cores")]
 BatchSize = Annotated[
     int | None, _flag("Episodes that a thread plays side by side.", "64, or 512 for Python")
+]
+Video = Annotated[Path | None, Option(help="Film the episodes as a .gif or .mp4.", metavar="FILE")]
+Overlay = Annotated[
+    str | None, Option(help="Draw what a player sees and believes, such as keeper_0.", metavar="PLAYER")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
@@ -114,10 +123,3 @@ def given(context: Context, *own: str) -> dict[str, Any]:
         for name, value in context.params.items()
         if value not in (None, (), []) and name not in own
     }
-
-
-def check_writable(path: Path) -> None:
-    """Fail ahead of a long run, not after it."""
-    if path.is_dir() or not path.parent.is_dir():
-        cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-        raise InputError(f"cannot write {path}: {cause}")

@@ -9,6 +9,7 @@ import typer
 from keepaway import __version__
 from keepaway.apps.compare import check_plot_format, compare
 from keepaway.apps.demo import EPISODES, REAL_LENGTHS, demo
+from keepaway.apps.files import check_writable
 from keepaway.apps.run import check_headless, load_config, run
 from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
@@ -65,24 +66,53 @@ def _run(
     preset: flags.Preset = None,
     params: flags.Params = None,
     max_cycles: flags.MaxCycles = None,
-    episodes: flags.Episodes = None,
+    episodes: flags.RunEpisodes = None,
     seed: flags.Seed = None,
     threads: flags.Threads = None,
     batch_size: flags.BatchSize = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Show the episodes in a window.")] = False,
+    video: flags.Video = None,
+    overlay: flags.Overlay = None,
     config: Annotated[
         Path | None,
         typer.Option(help="Repeat the run that printed this JSON. Flags override it.", metavar="FILE"),
     ] = None,
     json: flags.Json = False,
 ) -> None:
-    """Play episodes headless, and report their mean length."""
+    """Play episodes, and report their mean length."""
     arguments = flags.given(context, "config", "json")
-    with output.progress_bar() as progress:
+    with output.progress_bar(visible=not watch) as progress:
         result = run(progress=progress, **(load_config(config, arguments) if config else arguments))
-    if json:
-        output.print_json(result.report())
-    else:
-        output.print_result(result)
+    output.print_result(result, json)
+
+
+@app.command("play")
+def _play(
+    context: typer.Context,
+    people: flags.People = None,
+    actions: flags.Controls = None,
+    keepers: flags.Keepers = None,
+    takers: flags.Takers = None,
+    task: flags.Task = None,
+    region: flags.Region = None,
+    starts: flags.Starts = None,
+    vision: flags.Vision = None,
+    observations: flags.Observations = None,
+    preset: flags.Preset = None,
+    params: flags.Params = None,
+    max_cycles: flags.MaxCycles = None,
+    episodes: flags.Episodes = None,
+    seed: flags.Seed = None,
+    video: flags.Video = None,
+    overlay: flags.Overlay = None,
+    json: flags.Json = False,
+) -> None:
+    """Play keepers yourself, by keyboard or gamepad. The window lists the keys."""
+    from keepaway.apps.play import play  # It imports pygame.
+
+    with output.progress_bar(visible=False) as progress:
+        result = play(progress=progress, **flags.given(context, "json"))
+    output.print_result(result, json)
 
 
 @app.command("compare")
@@ -112,7 +142,7 @@ def _compare(
     """Play keeper policies on the same starts, and report their paired differences."""
     arguments = flags.given(context, "policies", "plot", "csv", "json")
     for path in filter(None, (plot, csv)):
-        flags.check_writable(path)
+        check_writable(path)
     if plot:
         check_plot_format(plot)
     with output.progress_bar() as progress:

@@ -12,15 +12,17 @@ from rich.table import Table
 
 from keepaway.apps.compare import Comparison
 from keepaway.apps.estimates import Estimate, estimate
-from keepaway.apps.run import Progress, Result
+from keepaway.apps.result import Progress, Result
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(visible: bool = True) -> Iterator[Progress]:
     """A bar that appears when play begins, on terminals only."""
     console = Console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "episodes", progress.TimeRemainingColumn()
-    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = progress.Progress(
+        *columns, console=console, transient=True, disable=not (visible and console.is_terminal)
+    )
 
     def show(done: int, total: int) -> None:
         if not bar.tasks:
@@ -66,7 +68,13 @@ def _note_cut_offs(results: Sequence[Result]) -> None:
         print(f"{count:,} cut off at {limit:,} cycles and counted as that long, so the true mean is higher.")
 
 
-def print_result(result: Result) -> None:
+def print_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        print_json(result.report())
+        return
+    if not result.episodes:
+        print("The window was closed before an episode had ended.")
+        return
     options = result.options
     ends = [f"{name.replace('_', ' ')} {n:,} ({n / result.episodes:.1%})" for name, n in result.ends.items()]
     interval = "" if result.ci95 is None else ", with its 95% interval"

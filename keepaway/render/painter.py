@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import FRect, Surface
+from pygame import FRect, Rect, Surface
 
 from keepaway.render import sprites
-from keepaway.render.colours import GRASS, INK, LIGHT, MUTED, TEAMS, WHITE, Colour, mix
+from keepaway.render.colours import GRASS, INK, KEY, LIGHT, MUTED, TEAMS, WHITE, Colour, mix
 from keepaway.render.pitch import SIZE, Pitch
 from keepaway.render.scene import CYCLES_PER_SECOND, ROLES, Figure, Ghost, Scene, View
 from keepaway.render.sprites import stamp
@@ -64,6 +64,7 @@ class _Drawing:
             self._cone(scene.players[view.player], view.angle)
         for player in scene.players:
             self._surroundings(player)
+            self._tags(player)
         if view:
             self._beliefs(view)
         for player in scene.players:
@@ -156,13 +157,17 @@ class _Drawing:
             self._canvas, sprites.ghost(colour, radius, text if abs(error) > radius else "", opacity), point
         )
 
+    def _tags(self, player: Figure) -> None:
+        pitch = self._pitch
+        tags = (player.label, INK, WHITE), (player.key, WHITE, KEY)
+        row = [badge(text, pitch.pixels(14), colour, ground) for text, colour, ground in tags if text]
+        if row:
+            above = self._place(player.pos) - 1j * (self._beam + pitch.pixels(15))
+            box = Rect(0, 0, width_of(row), row[0].get_height()).move_to(center=(above.real, above.imag))
+            write(self._canvas, row, *box.clamp(pitch.area).midleft)
+
     def _captions(self) -> None:
         pitch, scene = self._pitch, self._scene
-        for player in scene.players:
-            if player.label:
-                plate = badge(player.label, pitch.pixels(14), INK, WHITE)
-                above = self._place(player.pos) - 1j * (self._beam + pitch.pixels(15))
-                self._canvas.blit(plate, plate.get_rect(center=(above.real, above.imag)).clamp(pitch.area))
         if scene.view and not scene.ending:
             name = scene.players[scene.view.player].name
             text = f"{name} sees {min(scene.view.angle, 360):g}°.  Dashed: what it believes"

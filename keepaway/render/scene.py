@@ -23,7 +23,9 @@ class Figure(NamedTuple):
     pos: complex
     body: float
     neck: float  # From the body.
-    label: str = ""  # Written beside the player.
+    # Written above the player: who controls it, and the key that passes to it.
+    label: str = ""
+    key: str = ""
 
     @property
     def name(self) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from keepaway.checks import InputError
+from keepaway.checks import InputError, needs_extra
 from keepaway.render.encoders import Gif, Mp4
 from keepaway.render.painter import Painter
 from keepaway.render.pitch import SIZE
@@ -22,8 +22,12 @@ def encoder_for(path: Path) -> type[Gif | Mp4]:
         raise InputError(
             f"cannot tell the video's format from {path.name!r}; end it in {' or '.join(_ENCODERS)}"
         )
-    if encoder is Mp4 and not find_spec("av"):
-        raise InputError('MP4 needs PyAV: pip install ".[video]", or write a .gif')
+    if encoder is Mp4:
+        try:
+            with needs_extra("video"):
+                import_module("av")
+        except ModuleNotFoundError as error:
+            raise InputError(f"{error}, or write a .gif") from None
     return encoder
 
 

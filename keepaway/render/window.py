@@ -36,15 +36,17 @@ _open_windows: WeakSet["Window"] = WeakSet()
 def has_display() -> bool:
     """Start SDL's video. Where it finds no display it falls back to none, which counts only if asked for."""
     chosen = os.environ.get("SDL_VIDEODRIVER")
-    # Not left to SDL, whose search prints errors of its own.
-    if sys.platform == "linux" and not (
-        chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    ):
-        return False
+    # Left to search, SDL would try Wayland, which prints errors of its own.
+    x11_only = sys.platform == "linux" and not chosen and not os.environ.get("WAYLAND_DISPLAY")
+    if x11_only:
+        os.environ["SDL_VIDEODRIVER"] = "x11"
     try:
         pygame.display.init()
     except pygame.error:
         return False
+    finally:
+        if x11_only:
+            del os.environ["SDL_VIDEODRIVER"]
     return bool(chosen) or pygame.display.get_driver() not in ("offscreen", "dummy")
 
 

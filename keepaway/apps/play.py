@@ -1,0 +1,103 @@
+"""People play keepers, by keyboard or gamepad, in real time."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from pygame import Event
+
+from keepaway import checks
+from keepaway.apps.controls import Devices
+from keepaway.apps.people import MAX_PEOPLE, CommandControls, MacroControls, Person
+from keepaway.apps.result import Progress, Result
+from keepaway.apps.run import check_episodes, check_headless
+from keepaway.apps.showing import Show
+from keepaway.envs.options import Options
+from keepaway.policies.interface import user_policy
+from keepaway.render.scene import Scene
+from keepaway.render.window import Hints, Window, require_display
+
+_CONTROLS: dict[str, type[MacroControls | CommandControls]] = {
+    "macro": MacroControls,
+    "commands": CommandControls,
+}
+
+
+def play(
+    *,
+    people: int = 1,
+    actions: str = "macro",
+    episodes: int | None = None,
+    seed: int = 0,
+    video: str | PathLike[str] | None = None,
+    overlay: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Result:
+    """Open a window in which people play the first keepers. Closing it gives the episodes finished so far.
+
+    Args:
+        people: one to three.
+        actions: "macro" to choose when to pass and to whom, or "commands" to turn, dash and kick.
+        episodes: 1,000 if left out.
+        seed, video, overlay, progress, options: as for `run`. `keepers` plays the other slots.
+    """
+    controls = _CONTROLS[checks.choice("actions for play", actions, _CONTROLS)]
+    checked = check_headless(options | {"actions": actions})
+    keepers = len(checked.keepers)
+    people = checks.whole_number("people", people, 1, min(MAX_PEOPLE, keepers))
+    episodes, seed = check_episodes(episodes, filmed=False), checks.seed(seed)
+    require_display()  # SDL knows the names of keys only once its video has started.
+    game = _Game(checked, [controls(slot, keepers) for slot in range(people)], video, overlay)
+    return game.play(seed, episodes, progress)
+
+
+class _Game(Show):
+    def __init__(
+        self, options: Options, people: list[Person], video: str | PathLike[str] | None, overlay: str | None
+    ) -> None:
+        policies = tuple(map(user_policy, people))
+        names = tuple(policy.name for policy in policies)
+        seated = replace(
+            options,
+            keepers=names + options.keepers[len(people) :],
+            players=policies + options.players[len(people) :],
+        )
+        super().__init__(seated, True, video, overlay)
+        self._people = people
+        self._names = {slot: f"P{slot + 1}" if len(people) > 1 else "You" for slot in range(len(people))}
+        self._devices = Devices([person.controller for person in people])
+
+    def _start(self, seed: int, number: int) -> None:
+        super()._start(seed, number)
+        for person in self._people:
+            person.forget()
+
+    def _step(self) -> None:
+        for person in self._people:
+            person.prepare(self._games.batch)
+        super()._step()
+
+    def _scene(self) -> Scene:
+        """Name the people, and show the keys of whichever is nearest the ball."""
+        scene = super()._scene()
+        nearest = min(self._people, key=lambda person: abs(scene.players[person.slot].pos - scene.ball))
+        players = (
+            player._replace(label=self._names.get(slot, ""), key=nearest.pass_keys.get(slot, ""))
+            for slot, player in enumerate(scene.players)
+        )
+        return replace(scene, players=tuple(players))
+
+    def _lingers_on(self, scene: Scene) -> bool:
+        """People need a moment to find their keeper, who starts in another corner each time."""
+        return scene.time == 0 or super()._lingers_on(scene)
+
+    def _window(self, *rows: Hints) -> Window:
+        named = zip(self._names.values(), self._people, strict=True)
+        return super()._window(
+            *([("", f"{name} (keeper {person.slot})"), *person.hints()] for name, person in named), *rows
+        )
+
+    def _hear(self, event: Event) -> Scene | None:
+        self._devices.handle(event)
+        return super()._hear(event)

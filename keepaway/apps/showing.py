@@ -1,0 +1,104 @@
+"""Play episodes a cycle at a time, into a window, a video or both."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from keepaway import checks
+from keepaway.apps.files import check_writable
+from keepaway.apps.result import Progress, Result
+from keepaway.checks import InputError
+from keepaway.envs.games import Games
+from keepaway.envs.options import Options
+from keepaway.render.scene import CYCLES_PER_SECOND, Scene
+from keepaway.render.video import encoder_for, filming
+from keepaway.render.window import Hints, Window, require_display
+
+
+class Show:
+    """Making one checks its arguments, so that mistakes are told ahead of any wait for the compiler."""
+
+    def __init__(
+        self, options: Options, watch: bool, video: str | PathLike[str] | None, overlay: str | None
+    ) -> None:
+        names = options.names
+        self._overlay = None if overlay is None else names.index(checks.choice("overlay", overlay, names))
+        self._options, self._watch, self._video = (
+            options,
+            watch,
+            None if video is None else _video_path(video),
+        )
+        if watch:
+            require_display()
+        self._games = Games(options, 1)
+
+    def play(self, seed: int, episodes: int, progress: Progress | None) -> Result:
+        """If the window is closed early, the result is that of the episodes finished by then."""
+        self._games.advance(0)  # Compile or load before a window opens.
+        report = progress or (lambda done, total: None)
+        report(0, episodes)
+        world, lengths, endings = self._games.batch.worlds[0], [], []
+        began = time.perf_counter()
+        with ExitStack() as outlets:
+            film = outlets.enter_context(filming(self._video)) if self._video else None
+            window = outlets.enter_context(closing(self._window())) if self._watch else None
+            for scene in self._scenes(seed, episodes):
+                if scene.ending:
+                    lengths.append(world.time)
+                    endings.append(world.ending)
+                    report(len(lengths), episodes)
+                cycles = CYCLES_PER_SECOND if self._lingers_on(scene) else 1
+                if film:
+                    film(scene, cycles)
+                if window and not window.show(scene, cycles):
+                    break
+        seconds = time.perf_counter() - began
+        return Result(
+            self._options, seed, 1, seconds, np.array(lengths, np.int32), np.array(endings, np.int8)
+        )
+
+    def _scenes(self, seed: int, episodes: int) -> Iterator[Scene]:
+        for number in range(episodes):
+            self._start(seed, number)
+            while not (scene := self._scene()).ending:
+                yield scene
+                self._step()
+            yield scene
+
+    def _start(self, seed: int, number: int) -> None:
+        self._games.batch.start(seed, number)
+        self._games.advance(0)
+
+    def _step(self) -> None:
+        self._games.advance(1)
+
+    def _scene(self) -> Scene:
+        return self._games.scene(0, self._overlay)
+
+    def _lingers_on(self, scene: Scene) -> bool:
+        return scene.ending is not None
+
+    def _window(self, *rows: Hints) -> Window:
+        return Window([("Tab", "overlay")], rows, self._hear)
+
+    def _hear(self, event: pygame.Event) -> Scene | None:
+        if event.type != pygame.KEYDOWN or event.key != pygame.K_TAB or event.mod & pygame.KMOD_ALT:
+            return None
+        choices = [None, *range(len(self._options.names))]
+        step = -1 if event.mod & pygame.KMOD_SHIFT else 1
+        self._overlay = choices[(choices.index(self._overlay) + step) % len(choices)]
+        return self._scene()
+
+
+def _video_path(given: object) -> Path:
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"video must be the name of a .gif or .mp4 file, not {given!r}")
+    path = Path(given).expanduser()
+    encoder_for(path)
+    check_writable(path)
+    return path
