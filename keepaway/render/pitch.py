@@ -24,7 +24,7 @@ class Pitch:
         self.size, self.region = size, region
         self.zoom = min(size[0] / SIZE[0], size[1] / SIZE[1])
         self.header = Rect(0, 0, size[0], self.pixels(_HEADER))
-        self.area = Rect(0, self.header.bottom, size[0], size[1] - self.header.bottom)
+        self.area = Rect(0, self.header.bottom, size[0], max(1, size[1] - self.header.bottom))
         self.scale = min(
             room / (side + 2 * _SURROUND) for room, side in zip(self.area.size, region, strict=True)
         )
