@@ -22,7 +22,7 @@ Step = Callable[[Any], Any]  # takes the actions, resets what ends, and gives th
 
 
 def gymnasium_vector(worlds: int, options: dict[str, Any]) -> tuple[Any, Step]:
-    env = gymnasium.make_vec(ID, worlds, autoreset_mode="SameStep", **options)
+    env = gymnasium.make_vec(ID, worlds, **options)
     return env, lambda actions: env.step(actions)[1]
 
 

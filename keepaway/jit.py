@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
+from llvmlite import binding
 from numba.core import event
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {
+KERNEL_OPTIONS: Any = {
     "_nrt": False,  # Kernels allocate nothing, so reference counts would be pure cost.
     "forceinline": True,  # A third faster than leaving it to LLVM, for little more compile time.
     "error_model": "numpy",
@@ -22,6 +22,7 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"nnan", "nsz"},
 }
 _ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
+_CONFIG: Any = numba.config
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
 
@@ -39,17 +40,17 @@ def _kernel_digest() -> str:
     return source_digest("*.py", "sim/*.py", "players/*.py", "policies/*.py", "rcss/*.py", "envs/*.py")
 
 
-_DIGEST_AT_IMPORT = _kernel_digest()
+SOURCE_DIGEST = _kernel_digest()
 
 
 def kernel(function: Function) -> Function:
     """Mark a function for compiled callers. It is compiled as part of the entries that reach it."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**KERNEL_OPTIONS)(function)
 
 
 def routine(function: Function) -> Function:
-    """A large kernel with several callers in one entry. It is called, not inlined, to keep the compile short."""
-    return register_jitable(**_OPTIONS | {"forceinline": False})(function)
+    """A large kernel with several callers in one entry. It is not inlined, to keep the compile short."""
+    return register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
 
 
 def slicer(function: Function) -> Function:
@@ -60,48 +61,40 @@ def slicer(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, release the GIL in it, and cache it on disk."""
     # numba's cache watches only the function's own file, but names its files after the function.
-    checked = "_checked" if numba.config.BOUNDSCHECK else ""  # type: ignore[attr-defined]
-    function.__qualname__ += f"_{_DIGEST_AT_IMPORT}{checked}"
-    compiled: Any = numba.njit(**_OPTIONS, **_ENTRY_OPTIONS)(function)
+    checked = "_checked" if _CONFIG.BOUNDSCHECK else ""
+    function.__qualname__ += f"_{SOURCE_DIGEST}{checked}"
+    compiled: Any = numba.njit(**KERNEL_OPTIONS, **_ENTRY_OPTIONS)(function)
     # After an edit in mid-import, the loaded modules match neither the old digest nor the new.
-    if compiled is not function and _kernel_digest() == _DIGEST_AT_IMPORT:
+    if compiled is not function and _kernel_digest() == SOURCE_DIGEST:
         with suppress(RuntimeError):  # No folder can be written.
             compiled.enable_caching()
     _entries.add(compiled)
     return cast(Function, compiled)
 
 
-def rarely(condition: bool) -> bool:
-    """Give back a condition. Compiled, it keeps LLVM from working out a costly branch on the off chance."""
-    return condition
-
-
-@type_callable(rarely)
-def _type_rarely(context: Any) -> Any:
-    return lambda condition: numba.boolean
-
-
-@lower_builtin(rarely, numba.boolean)  # type: ignore[untyped-decorator]
-def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    bit = arguments[0].type
-    expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
-    return builder.call(expect, [arguments[0], bit(0)])
-
-
-class _CompileNotice(event.Listener):
-    """Explains the pause, once a process. numba raises the event only when its cache has missed."""
+class _CompileWatch(event.Listener):
+    """numba raises the event only when its cache has missed, and holds its compiler's lock meanwhile."""
 
     told = False
+    usual_setting: object
 
     def on_start(self, event: Any) -> None:
-        if not self.told and event.data["dispatcher"] in _entries:
+        if event.data["dispatcher"] not in _entries:
+            return
+        # Working on both halves of a complex number at once gains a tenth, and not unrolling loops of five
+        # a twentieth. Neither changes a rounding. The switches are global, so they are put back afterwards.
+        self.usual_setting, _CONFIG.SLP_VECTORIZE = _CONFIG.SLP_VECTORIZE, 1
+        binding.set_option("keepaway", "-unroll-runtime=false")
+        if not self.told:
             self.told = True
             logging.getLogger("keepaway").warning(
                 "Compiling the simulator for this machine: about half a minute, the first time only."
             )
 
     def on_end(self, event: Any) -> None:
-        """Say nothing: the result that follows shows that the wait is over."""
+        if event.data["dispatcher"] in _entries:
+            _CONFIG.SLP_VECTORIZE = self.usual_setting
+            binding.set_option("keepaway", "-unroll-runtime=true")
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CompileWatch())

@@ -8,9 +8,6 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 
 Row = TypeVar("Row", covariant=True)
 
@@ -89,23 +86,6 @@ def zeros(layout: type[Record], *shape: int) -> Any:
     """Make an array of zeroed records, or with no shape a single one."""
     rows = np.zeros(shape or 1, DTYPES[layout])
     return rows if shape else rows[0]
-
-
-def overwrite(target: Any, source: Any) -> None:
-    """Copy one record over another of its layout."""
-    target.setfield(source, target.dtype)
-
-
-@type_callable(overwrite)
-def _type_overwrite(context: Any) -> Any:
-    return lambda target, source: types.none if target == source else None
-
-
-@lower_builtin(overwrite, types.Record, types.Record)  # type: ignore[untyped-decorator]
-def _lower_overwrite(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    size = context.get_constant(types.intp, signature.args[0].size)
-    cgutils.raw_memcpy(builder, arguments[0], arguments[1], size, 1)
-    return context.get_dummy_value()
 
 
 def as_tuples(rows: Any) -> Iterator[Any]:

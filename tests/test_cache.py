@@ -30,7 +30,5 @@ def test_unchanged_code_hits_the_cache_and_edited_code_does_not(tmp_path):
     assert sense_speed() == (0.26, True)
     assert sense_speed() == (0.26, False)
     geometry = package / "sim" / "geometry.py"
-    geometry.write_text(
-        geometry.read_text().replace("math.sqrt(squared(vector))", "2 * math.sqrt(squared(vector))")
-    )
+    geometry.write_text(geometry.read_text().replace("root(squared(vector))", "2 * root(squared(vector))"))
     assert sense_speed() == (0.52, True)

@@ -2,8 +2,9 @@
 
 from keepaway.envs.seats import Game, Seat, Setup, action_of
 from keepaway.jit import kernel
+from keepaway.lanes import toward_zero
 from keepaway.players.command_box import read_commands
-from keepaway.players.features import Row
+from keepaway.players.features import Sheet
 from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
 from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
@@ -21,11 +22,11 @@ from keepaway.sim.state import Player, World
 
 
 @kernel
-def act(setup: Setup, seats: Rows[Seat], game: Game, features: Row) -> None:
+def act(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
     """Send every player's commands for this cycle."""
     model = setup.model
     for index in range(len(seats)):
-        command, neck = _commands(model, seats[index], game, index, features)
+        command, neck = _commands(model, seats[index], game, index, sheet)
         _send(model.params, game.world, game.players[index], game.minds[index], command, neck)
     if not setup.true_vision:
         speakers = 0
@@ -37,7 +38,7 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, features: Row) -> None:
 
 
 @kernel
-def _commands(model: Model, seat: Seat, game: Game, index: int, features: Row) -> tuple[Command, float]:
+def _commands(model: Model, seat: Seat, game: Game, index: int, sheet: Sheet) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
     if seat.level == COMMANDS:
         return read_commands(model, action_of(game, seat))
@@ -46,7 +47,7 @@ def _commands(model: Model, seat: Seat, game: Game, index: int, features: Row) -
     if seat.level == SKILLS:
         skill = int(seat.skills[situation * SKILL_COUNT + answer])
     else:
-        skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, features)
+        skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, sheet)
     return whole_commands(model, mind, tracks, situation, skill)
 
 
@@ -56,7 +57,7 @@ def whole_commands(
 ) -> tuple[Command, float]:
     """A skill's commands, cut to whole numbers as the benchmark's players send them."""
     wish, neck = perform(model, mind, tracks, situation, skill)
-    return Command(wish.kind, float(int(wish.first)), float(int(wish.second))), float(int(neck))
+    return Command(wish.kind, toward_zero(wish.first), toward_zero(wish.second)), toward_zero(neck)
 
 
 @kernel

@@ -6,13 +6,14 @@ from typing import Any, Self
 import numpy as np
 from gymnasium import spaces
 
-from keepaway.envs.display import FRAMES_PER_SECOND, RENDER_MODES
+from keepaway.envs.display import RENDER_MODES
 from keepaway.envs.options import check_max_cycles
 from keepaway.envs.session import Session, Snapshot
+from keepaway.render.scene import CYCLES_PER_SECOND
 
 
 def metadata(**more: Any) -> dict[str, Any]:
-    return {"name": "keepaway_v0", "render_modes": [*RENDER_MODES], "render_fps": FRAMES_PER_SECOND, **more}
+    return {"name": "keepaway_v0", "render_modes": [*RENDER_MODES], "render_fps": CYCLES_PER_SECOND, **more}
 
 
 class Adapter:

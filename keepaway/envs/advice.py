@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.acting import whole_commands
-from keepaway.envs.seats import PLAYING, Episode, Seat, Setup
+from keepaway.envs.seats import PLAYING, Desk, Episode, Seat, Setup
 from keepaway.jit import entry
 from keepaway.players.command_box import write_commands
-from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Tracks
 from keepaway.players.skills import SKILL_COUNT, plan, size_up
 from keepaway.policies.choices import OUTSIDE
@@ -25,7 +24,7 @@ def advise(
     worlds: Rows[World],
     minds: Rows[Rows[Mind]],
     tracks: Rows[Rows[Tracks]],
-    features: Row,
+    desks: Rows[Desk],
     slots: Rows[int],
     keeper_script: int,
     taker_script: int,
@@ -48,7 +47,7 @@ def advise(
             situation = size_up(model, mind, own_tracks)
             plan(model, mind, own_tracks, situation)
             script = keeper_script if mind.side == LEFT else taker_script
-            skill = scripted_skill(model, mind, own_tracks, situation, script, 0, features)
+            skill = scripted_skill(model, mind, own_tracks, situation, script, 0, desks[0].sheet)
             if seat.level == COMMANDS:
                 command, neck = whole_commands(model, mind, own_tracks, situation, skill)
                 write_commands(model, command, neck, row)

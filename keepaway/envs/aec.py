@@ -46,21 +46,23 @@ class KeepawayAECEnv(parallel_to_aec_wrapper[str, Row, Any]):
         self.env.max_cycles = cycles
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        super().reset(seed, options)
+        super().reset(seed, options)  # type: ignore[no-untyped-call]
         vars(self)["_skip_agent_selection"] = None  # The conversion leaves it over from the last ending.
 
     def observe(self, agent: str) -> Any:
         if "agents" not in vars(self):
             raise InputError(NO_EPISODE)
-        return super().observe(agent)
+        return self._observations[agent]
 
     def step(self, action: Any) -> None:
         if not vars(self).get("agents"):
             raise InputError(NO_EPISODE)
         agent = self.agent_selection
         if not (self.terminations[agent] or self.truncations[agent]):
-            # The checked row is a copy, so the caller may reuse its array for the next agent.
-            action = self.env.check_action(agent, action).reshape(self.action_space(agent).shape)
+            # A copy, since the caller may reuse its array for the next agent.
+            action = (
+                self.env.check_action(agent, action).reshape(self.env.action_space(agent).shape or ()).copy()
+            )
         elif action is not None:
             raise InputError(f"the episode is over, so the action of {agent} must be None")
         super().step(action)

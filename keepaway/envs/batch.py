@@ -9,8 +9,7 @@ from keepaway.envs.advice import advise
 from keepaway.envs.layout import Layout
 from keepaway.envs.loop import advance
 from keepaway.envs.options import AGENT, VISIONS, Options
-from keepaway.envs.seats import NEW, Episode, Seat, Setup
-from keepaway.players.features import feature_names
+from keepaway.envs.seats import NEW, Desk, Episode, Look, Seat, Setup
 from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
 from keepaway.players.skills import SITUATIONS
@@ -67,7 +66,7 @@ class Batch:
         self.actions = np.zeros((size, max(1, self.seats["action_end"].max())), np.float32)
         self._moment = max(size, _PLAYER_CYCLES_PER_CALL // count)
         self._pictures = zeros(Sighting, count, LANDMARK_COUNT + count + MAX_LINES)
-        self._features = np.zeros(len(feature_names(len(options.keepers), len(options.takers))), np.float32)
+        self._desks, self._looks = zeros(Desk, 1), zeros(Look, count)
 
     @property
     def setup(self) -> Setup:
@@ -104,15 +103,16 @@ class Batch:
             self.tracks,
             self.observations,
             self.actions,
+            self._desks,
+            self._looks,
             self._pictures,
-            self._features,
             self._moment if cycles is None else cycles,
         )
 
     def advise(
         self, party: Party, keeper_script: str, taker_script: str, advice: NDArray[np.float32]
     ) -> None:
-        state = self._setups, self.seats, self.episodes, self.worlds, self.minds, self.tracks, self._features
+        state = self._setups, self.seats, self.episodes, self.worlds, self.minds, self.tracks, self._desks
         advise(*state, party.slots, SCRIPTS.index(keeper_script), SCRIPTS.index(taker_script), advice)
 
     def _describe_players(self, options: Options, values: Values) -> None:

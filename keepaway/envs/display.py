@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from keepaway.render.window import Window
 
 RENDER_MODES = ("human", "rgb_array")
-FRAMES_PER_SECOND = 10  # The server's cycles.
 
 
 class Display:

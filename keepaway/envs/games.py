@@ -1,7 +1,5 @@
 """A batch of worlds together with the users' objects that play in them."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from keepaway.checks import InputError
@@ -10,9 +8,7 @@ from keepaway.envs.guest import Guest
 from keepaway.envs.options import AGENT, Options
 from keepaway.envs.seats import OVER, TRAIL_LENGTH
 from keepaway.policies.interface import UserPolicy
-
-if TYPE_CHECKING:
-    from keepaway.render.scene import Scene
+from keepaway.render.scene import Scene, scene_of
 
 
 class Games:
@@ -51,10 +47,8 @@ class Games:
         settled = batch.advance(cycles and cycles * len(asked))
         return settled and bool(((batch.episodes["stage"] == OVER) | (asked & self._callers_bits != 0)).all())
 
-    def scene(self, world: int = 0, overlay: int | None = None) -> "Scene":
+    def scene(self, world: int = 0, overlay: int | None = None) -> Scene:
         """What there is to draw of a world, with the view and beliefs of the player in the slot `overlay`."""
-        from keepaway.render.scene import scene_of
-
         batch = self.batch
         episode, time = batch.episodes[world], int(batch.worlds[world].time)
         return scene_of(

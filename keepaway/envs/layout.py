@@ -77,7 +77,7 @@ class Layout:
             # A huge number must not overflow on the way, nor infinity pass for a huge number.
             if given.dtype.kind == "f" and given.dtype.itemsize > 4:
                 given = np.where(np.isinf(given), np.nan, given.clip(-1e30, 1e30))
-            row = given.astype(np.float32, order="C").reshape(-1)
+            row = given.astype(np.float32, order="C", copy=not given.flags.writeable).reshape(-1)
             fault = _first_fault(row, self.choices)
             if fault < 0:
                 return row

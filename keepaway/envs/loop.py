@@ -5,11 +5,26 @@ from numpy.typing import NDArray
 
 from keepaway.envs.acting import act
 from keepaway.envs.perception import reveal, see_late, sense
-from keepaway.envs.seats import NEW, OVER, PLAYING, TRAIL_LENGTH, Episode, Game, Seat, Setup, observation_of
+from keepaway.envs.seats import (
+    NEW,
+    OVER,
+    PLAYING,
+    TRAIL_LENGTH,
+    Desk,
+    Episode,
+    Game,
+    Look,
+    Room,
+    Seat,
+    Setup,
+    observation_of,
+)
 from keepaway.envs.starts import begin
+from keepaway.hints import from_the_start
 from keepaway.jit import entry, kernel
+from keepaway.lanes import WIDTH
 from keepaway.players.egocentric import write_beliefs
-from keepaway.players.features import Row, write_features
+from keepaway.players.features import Sheet, copy_features, enter_beliefs, keeper_count, work_out_features
 from keepaway.players.mind import Mind, Tracks
 from keepaway.players.skills import size_up
 from keepaway.policies.choices import OUTSIDE
@@ -33,8 +48,9 @@ def advance(
     tracks: Rows[Rows[Tracks]],
     observations: NDArray[np.float32],
     actions: NDArray[np.float32],
+    desks: Rows[Desk],
+    looks: Rows[Look],
     pictures: Rows[Picture],
-    features: Row,
     cycles: int,
 ) -> bool:
     """Play each world until it is over or asks, for at most `cycles` in all. Tell whether all got there.
@@ -48,10 +64,16 @@ def advance(
         players, minds: (worlds, players).
         tracks: (worlds, players, players), each player's beliefs about all.
         observations, actions: (worlds, columns), for the seats that are played from Python.
-        pictures, features: room for a picture for each player, and for one row.
+        desks, looks, pictures: room to work in, (1,) and twice (players,).
     """
-    setup = setups[0]
-    model = setup.model
+    setup, seats, looks, pictures = (
+        setups[0],
+        from_the_start(seats),
+        from_the_start(looks),
+        from_the_start(pictures),
+    )
+    players, minds, tracks = from_the_start(players), from_the_start(minds), from_the_start(tracks)
+    model, room = setup.model, Room(desks[0], looks, pictures)
     for at in range(len(episodes)):
         episode, world = episodes[at], worlds[at]
         game = Game(episode, world, players[at], minds[at], tracks[at], observations[at], actions[at])
@@ -62,19 +84,19 @@ def advance(
                 return False
             else:
                 cycles -= 1
-                act(setup, seats, game, features)
+                act(setup, seats, game, room.desk.sheet)
                 if not setup.true_vision:
-                    see_late(model, seats, game, pictures)
+                    see_late(model, seats, game, room)
                 step(model.params, world, game.players)
             episode.trail[world.time % TRAIL_LENGTH] = world.ball.pos
             if setup.true_vision:
                 reveal(game)
             else:
-                sense(model, seats, game, pictures)
+                sense(model, seats, game, room)
             if world.ending != UNDER_WAY or world.time >= setup.max_cycles:
                 end_episode(episode, world)
             if setup.outsiders:
-                _ask(setup, seats, game)
+                _ask(setup, seats, game, room.desk.sheet)
     return True
 
 
@@ -89,7 +111,7 @@ def end_episode(episode: Episode, world: World) -> None:
 
 
 @kernel
-def _ask(setup: Setup, seats: Rows[Seat], game: Game) -> None:
+def _ask(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
     """Note whose actions are needed from Python. If the world is to stop, write what they are shown."""
     model, episode = setup.model, game.episode
     for index in range(len(seats)):
@@ -100,9 +122,17 @@ def _ask(setup: Setup, seats: Rows[Seat], game: Game) -> None:
                 episode.asked |= 1 << index
     if episode.stage == PLAYING and not episode.asked:
         return
-    for index in range(len(seats)):
-        seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
-        if seat.script == OUTSIDE and seat.shown == FEATURES:
-            write_features(model, mind, tracks, observation_of(game, seat))
-        elif seat.script == OUTSIDE and seat.shown == BELIEF:
-            write_beliefs(model, mind, tracks, observation_of(game, seat))
+    for first in range(0, len(seats), WIDTH):
+        end, wanted = min(first + WIDTH, len(seats)), False
+        for index in range(first, end):
+            seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
+            if seat.script == OUTSIDE and seat.shown == FEATURES:
+                enter_beliefs(mind, tracks, sheet, index - first)
+                wanted = True
+            elif seat.script == OUTSIDE and seat.shown == BELIEF:
+                write_beliefs(model, mind, tracks, observation_of(game, seat))
+        if wanted:
+            work_out_features(model, keeper_count(game.minds[0], game.tracks[0]), len(seats), sheet)
+            for index in range(first, end):
+                if seats[index].script == OUTSIDE and seats[index].shown == FEATURES:
+                    copy_features(sheet, index - first, observation_of(game, seats[index]))

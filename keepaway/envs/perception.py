@@ -1,10 +1,11 @@
 """The only way from the world into a player's mind: its senses, or with `vision="true"` the state itself."""
 
-from keepaway.envs.seats import Game, Seat, observation_of
-from keepaway.jit import kernel, rarely, routine
+from keepaway.envs.seats import Game, Room, Seat, observation_of
+from keepaway.hints import rarely
+from keepaway.jit import kernel, routine
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
-from keepaway.players.percepts import write_body, write_landmarks, write_picture
+from keepaway.players.percepts import write_body, write_field, write_movers
 from keepaway.players.reckoning import feel, reckon
 from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self
 from keepaway.players.talk import believe_report
@@ -13,12 +14,14 @@ from keepaway.records import Rows
 from keepaway.sim.body_sense import sense_body
 from keepaway.sim.gaze import opportunities, pictures_due
 from keepaway.sim.hearing import TEAM_MATES, next_heard
-from keepaway.sim.state import LEFT, NOBODY
-from keepaway.sim.vision import Picture, look, look_at_landmarks
+from keepaway.sim.params import Params
+from keepaway.sim.state import LEFT, NOBODY, Players, World
+from keepaway.sim.survey import aim, carry_out, lay_out, round_off
+from keepaway.sim.vision import look, look_at_field
 
 
 @kernel
-def sense(model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture]) -> None:
+def sense(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     """Give every player the senses that follow a step."""
     for index in range(len(seats)):
         body = sense_body(game.players[index])
@@ -26,52 +29,71 @@ def sense(model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture]) 
         if rarely(seats[index].shown == SEE):
             write_body(model, body, observation_of(game, seats[index]))
     reckon(model, game.minds, game.tracks)
-    _look_and_listen(model, seats, game, pictures, opportunities(model.params, game.world.steps)[0], 1)
+    early, game.episode.late_opportunities = opportunities(model.params, game.world.steps)
+    _look_and_listen(model, seats, game, room, early, 1)
 
 
 @kernel
-def see_late(model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture]) -> None:
+def see_late(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     """Give free-running eyes the pictures that come after the commands and before the step."""
-    late = opportunities(model.params, game.world.steps)[1]
-    if late:
-        _look_and_listen(model, seats, game, pictures, late, 0)
+    if game.episode.late_opportunities:
+        _look_and_listen(model, seats, game, room, game.episode.late_opportunities, 0)
 
 
 @routine
 def _look_and_listen(
-    model: Model, seats: Rows[Seat], game: Game, pictures: Rows[Picture], opportunities: int, steps: int
+    model: Model, seats: Rows[Seat], game: Game, room: Room, opportunities: int, steps: int
 ) -> None:
-    """Synchronous pictures and messages come only with a step. Free-running eyes go by their opportunities."""
+    """Synchronous pictures and messages come only with a step. Free-running eyes go by opportunities."""
     params, world, players, minds, tracks = model.params, game.world, game.players, game.minds, game.tracks
-    for index in range(len(seats)):
-        seat, player = seats[index], players[index]
-        seat.sightings, seat.heard, shift = NOBODY, 0, 0
-        if pictures_due(player.eyes, opportunities, steps):
-            seat.sightings = look(
-                params, world, players, index, landmarks_wanted(minds[index]), pictures[index]
+    looks, pictures, count = room.looks, room.pictures, 0
+    for index in range(len(players)):
+        looks[count].player = index
+        count += pictures_due(players[index].eyes, opportunities, steps) > 0
+    if not (count or steps):
+        return
+    # Short loops let the processor work on several players at once.
+    lay_out(world, players, room.desk.scenery)
+    for at in range(count):
+        aim(params, players[looks[at].player], looks[at])
+    for at in range(count):
+        carry_out(params, players, looks[at].player, room.desk.scenery, looks[at])
+    for at in range(count):
+        round_off(params, players, looks[at])
+    at = 0
+    for index in range(len(players)):
+        mind = minds[index]
+        if at < count and looks[at].player == index:
+            looks[at].sightings = look(
+                params, world, players, index, looks[at], landmarks_wanted(mind), pictures[at]
             )
-        while steps:
-            speaker = next_heard(params, world, players, player, TEAM_MATES)
-            if speaker == NOBODY:
-                break
-            seat.heard, shift = seat.heard | (speaker + 1) << shift, shift + 5
-    for index in range(len(seats)):
-        if seats[index].sightings != NOBODY:
-            mind = minds[index]
-            locate_self(model, mind, tracks[index][mind.me], pictures[index], seats[index].sightings)
-    for index in range(len(seats)):
-        seat, mind, picture = seats[index], minds[index], pictures[index]
-        if seat.sightings != NOBODY:
-            believe_picture(model, mind, tracks[index], picture, seat.sightings)
-            if rarely(seat.shown == SEE):
-                row = observation_of(game, seat)
-                write_picture(model, mind.side, picture, seat.sightings, row)
-                write_landmarks(picture, look_at_landmarks(params, world, players[index], picture), row)
-    for index in range(len(seats)):
-        heard = seats[index].heard
+            at += 1
+        mind.heard = _listen(params, world, players, index) if steps else 0
+    for at in range(count):
+        index = looks[at].player
+        locate_self(model, minds[index], tracks[index][minds[index].me], pictures[at], looks[at].sightings)
+    for at in range(count):
+        index, picture = looks[at].player, pictures[at]
+        believe_picture(model, minds[index], tracks[index], picture, looks[at].sightings)
+        if rarely(seats[index].shown == SEE):
+            row = observation_of(game, seats[index])
+            write_movers(model, minds[index].side, picture, looks[at].sightings, row)
+            write_field(picture, look_at_field(params, world, players[index], looks[at], picture), row)
+    for index in range(len(players)):
+        heard = minds[index].heard
         while heard:
             believe_report(model, minds[index], tracks[index], minds[(heard & 31) - 1].report)
             heard >>= 5
+
+
+@kernel
+def _listen(params: Params, world: World, players: Players, index: int) -> int:
+    heard = shift = 0
+    while True:
+        speaker = next_heard(params, world, players, players[index], TEAM_MATES)
+        if speaker == NOBODY:
+            return heard
+        heard, shift = heard | (speaker + 1) << shift, shift + 5
 
 
 @kernel

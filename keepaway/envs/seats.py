@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import slicer
-from keepaway.players.features import Row
+from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
 from keepaway.players.skills import SITUATIONS, SKILL_COUNT
 from keepaway.records import Fixed, Record, Rows
 from keepaway.sim.chance import Stream
 from keepaway.sim.state import MAX_TEAM_SIZE, Player, Players, World
+from keepaway.sim.survey import Scenery, Survey
+from keepaway.sim.vision import Picture
 
 # Values of `Episode.stage`. Zeroed records are UNUSED.
 UNUSED, NEW, PLAYING, OVER = range(4)
@@ -53,15 +55,13 @@ class Seat(Record):
     skills: Annotated[NDArray[np.int8], Fixed(len(SITUATIONS) * SKILL_COUNT, np.int8)]
     new_player: Player
     new_mind: Mind
-    # Within a cycle: how many things it has seen, and whom it has heard, five bits each.
-    sightings: int
-    heard: int
 
 
 class Episode(Record):
     seed: int
     number: int
     stage: int
+    late_opportunities: int  # Of this cycle, for free-running eyes.
     # One bit for each seat: those whose action the world waits for, and those that have given one before.
     asked: int
     met: int
@@ -76,6 +76,26 @@ class Episode(Record):
     starts: Stream
     situations: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]
     trail: Annotated[NDArray[np.complex64], Fixed(TRAIL_LENGTH, np.complex64)]  # A ring, indexed by time.
+
+
+class Desk(Record):
+    """Room to work in, which the worlds use in turn."""
+
+    scenery: Scenery
+    sheet: Sheet
+
+
+class Look(Survey):
+    """Room for one of a cycle's looks."""
+
+    player: int
+    sightings: int
+
+
+class Room(NamedTuple):
+    desk: Desk
+    looks: Rows[Look]
+    pictures: Rows[Picture]
 
 
 class Game(NamedTuple):

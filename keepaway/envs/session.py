@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway import __version__, checks
+from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.accounts import ACCOUNT_WIDTH, hand_in, settle
 from keepaway.envs.batch import ALL
@@ -14,6 +14,7 @@ from keepaway.envs.display import Display
 from keepaway.envs.games import Games
 from keepaway.envs.options import AGENT, check_options
 from keepaway.envs.truth import state_scales, write_states
+from keepaway.jit import SOURCE_DIGEST
 from keepaway.players.features import Row
 from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES
 from keepaway.policies.interface import MACRO
@@ -57,7 +58,7 @@ class Session:
         self.state_scales = state_scales(self.batch.setup.model, options.names)
         self.max_steps = np.iinfo(np.int64).max
         self._advice = np.zeros((size, len(self.agents), self.layout.action_width), np.float32)
-        self._game = f"{__version__}, {size}, {options.as_json() | {'max_cycles': None}}"
+        self._game = f"{SOURCE_DIGEST}, {size}, {options.as_json() | {'max_cycles': None}}"
         self.started = False
         self.batch.episodes["seed"] = secrets.randbelow(checks.MAX_SEED - size) + np.arange(size)
         self.batch.episodes["number"] = -1

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.seats import PLAYING, Game, Seat, Setup, observation_of
+from keepaway.hints import overwrite
 from keepaway.jit import kernel
 from keepaway.players.mind import forget_everything
 from keepaway.players.percepts import forget_picture
 from keepaway.policies.interface import SEE
-from keepaway.records import Rows, overwrite
+from keepaway.records import Rows
 from keepaway.sim.chance import POLICY, STARTS, open_stream, pick, spread
 from keepaway.sim.cycle import open_game
 from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH

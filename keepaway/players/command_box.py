@@ -1,10 +1,11 @@
 """A cycle's commands as a flat row in [-1, 1], for learners that take no mixed actions."""
 
 from keepaway.jit import kernel
+from keepaway.lanes import nearest_whole, select
 from keepaway.players.features import Row
 from keepaway.players.model import Model
 from keepaway.sim.commands import DASH, KICK, TURN, Command
-from keepaway.sim.geometry import clamp, nearest_whole
+from keepaway.sim.geometry import clamp
 
 # The largest of the first three picks the body's command. The neck turns beside any of them.
 COMMAND_NAMES = (
@@ -39,13 +40,16 @@ def _in_units(value: float, scale: float) -> float:
 @kernel
 def read_commands(model: Model, row: Row) -> tuple[Command, float]:
     power, degrees = model.power_scale, model.moment_scale
-    if row[_DASH] >= max(row[_TURN], row[_KICK]):
-        command = Command(DASH, _in_units(row[_DASH_POWER], power), _in_units(row[_DASH_DIRECTION], degrees))
-    elif row[_TURN] >= row[_KICK]:
-        command = Command(TURN, _in_units(row[_TURN_MOMENT], degrees), 0.0)
-    else:
-        command = Command(KICK, _in_units(row[_KICK_POWER], power), _in_units(row[_KICK_DIRECTION], degrees))
-    return command, _in_units(row[_NECK_MOMENT], degrees)
+    # By arithmetic, since the processor could not guess a branch.
+    dashes = row[_DASH] >= max(row[_TURN], row[_KICK])
+    turns = (row[_TURN] >= row[_KICK]) > dashes
+    kind = KICK + dashes * (DASH - KICK) + turns * (TURN - KICK)
+    first = _KICK_POWER + dashes * (_DASH_POWER - _KICK_POWER) + turns * (_TURN_MOMENT - _KICK_POWER)
+    amount, direction = (
+        _in_units(row[first], select(turns, degrees, power)),
+        _in_units(row[first + 1], degrees),
+    )
+    return Command(kind, amount, select(turns, 0.0, direction)), _in_units(row[_NECK_MOMENT], degrees)
 
 
 @kernel

@@ -16,7 +16,7 @@ from keepaway.sim.state import NOBODY
 FORGOTTEN = 1_000
 NEVER = 1 << 40
 _BALL_MEMORY = 10
-_PLAYER_MEMORY = 12
+PLAYER_MEMORY = 12
 
 
 class Track(Record):
@@ -58,6 +58,9 @@ class Mind(Record):
     kicks: int
     ball_sighted_at: complex
     since_ball_sighted: int
+    # The opponent who is expected to go for the ball, and its step.
+    chaser: int
+    chase: complex
 
     # The last cycle's commands, to predict from.
     sent_kind: int
@@ -65,6 +68,7 @@ class Mind(Record):
     sent_second: float
     sent_neck: float
     report: Report
+    heard: int  # The speakers of this cycle in turn, counted from 1, with five bits for each.
 
     # The race for the ball is run again only when there is news.
     has_news: bool
@@ -106,7 +110,7 @@ def grow_older(mind: Mind) -> None:
 
 @kernel
 def is_known(player: Track) -> bool:
-    return player.age <= _PLAYER_MEMORY
+    return player.age <= PLAYER_MEMORY
 
 
 @kernel
@@ -124,7 +128,7 @@ def knows_everyone(tracks: Tracks) -> bool:
 
 @kernel
 def has_ball(model: Model, mind: Mind, tracks: Tracks) -> bool:
-    return knows_ball(mind) and within(mind.ball.pos - tracks[mind.me].pos, model.reach)
+    return knows_ball(mind) & within(mind.ball.pos - tracks[mind.me].pos, model.reach)
 
 
 @kernel

@@ -1,13 +1,14 @@
 """A player's raw senses as a row in [-1, 1]: its body's of this cycle, and its latest picture."""
 
 from keepaway.jit import kernel
+from keepaway.lanes import nearest_whole
 from keepaway.players.egocentric import AGE_SCALE, stamina_scale
 from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
 from keepaway.players.model import Model
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.field import LANDMARK_COUNT, LANDMARK_NAMES, LINE_NAMES
-from keepaway.sim.geometry import clamp, nearest_whole
-from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Picture, Sighting
+from keepaway.sim.geometry import clamp
+from keepaway.sim.vision import BALL, LINE, PLAYER, Picture, Sighting
 
 _FIELD_SCALE = 150.0  # Metres. No landmark or line can be seen farther off.
 _NUMBER_SCALE = 11.0
@@ -74,16 +75,13 @@ def write_body(model: Model, sense: BodySense, row: Row) -> None:
 
 
 @kernel
-def write_picture(model: Model, side: int, picture: Picture, count: int, row: Row) -> None:
-    """Write all but the landmarks. Players are listed nearest first, so that their order tells nothing."""
+def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row) -> None:
+    """Begin a new picture. Players are listed nearest first, so that their order tells nothing."""
     forget_picture(row)
     row[_PICTURE_AGE] = 0.0
     for item in range(count):
         sighting = picture[item]
-        if sighting.kind == LINE:
-            start = _marks_start(row) + (LANDMARK_COUNT + sighting.which) * len(_MARK)
-            _write_place(sighting, _FIELD_SCALE, row, start)
-        elif sighting.kind == BALL:
+        if sighting.kind == BALL:
             _write_mover(model, sighting, row, len(_BODY))
         elif sighting.kind == PLAYER:
             start = _PLAYERS_START + _players_before(picture, count, item) * len(_PLAYER)
@@ -94,12 +92,13 @@ def write_picture(model: Model, side: int, picture: Picture, count: int, row: Ro
 
 
 @kernel
-def write_landmarks(picture: Picture, count: int, row: Row) -> None:
-    """One that is only felt has no name, and is left out."""
+def write_field(picture: Picture, count: int, row: Row) -> None:
+    """A landmark that is only felt has no name, and is left out."""
     for item in range(count):
         sighting = picture[item]
-        if sighting.kind == LANDMARK and sighting.in_view:
-            _write_place(sighting, _FIELD_SCALE, row, _marks_start(row) + sighting.which * len(_MARK))
+        if sighting.in_view:
+            mark = sighting.which + (LANDMARK_COUNT if sighting.kind == LINE else 0)
+            _write_place(sighting, _FIELD_SCALE, row, _marks_start(row) + mark * len(_MARK))
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Carrying beliefs forward by a cycle, from the body's senses and the commands last sent."""
 
-from keepaway.jit import kernel, rarely
+from keepaway.hints import rarely
+from keepaway.jit import kernel
+from keepaway.lanes import select
 from keepaway.players.kicking import ball_after_kick
 from keepaway.players.mind import (
     Mind,
@@ -18,7 +20,7 @@ from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
 from keepaway.sim.commands import DASH
 from keepaway.sim.geometry import direction_of, squared, unit, whole_unit, within
-from keepaway.sim.state import BALL_COLLIDE, NOBODY
+from keepaway.sim.state import BALL_COLLIDE
 
 # How much less sure of its position a player becomes, in square metres.
 _STEP_VARIANCE = 0.02**2
@@ -38,9 +40,14 @@ def feel(mind: Mind, sense: BodySense) -> None:
 def reckon(model: Model, minds: Rows[Mind], tracks: Rows[Tracks]) -> None:
     """For players who have each had their `feel`. Short loops let the processor work on several at once."""
     for index in range(len(minds)):
+        mind = minds[index]
+        mind.gaze *= unit(turn_made(model, tracks[index][mind.me].vel, last_sent(mind)) + mind.sent_neck)
+    for index in range(len(minds)):
         _roll_ball(model, minds[index], tracks[index])
     for index in range(len(minds)):
         _move_self(model, minds[index], tracks[index])
+    for index in range(len(minds)):
+        _pick_chaser(minds[index], tracks[index])
     for index in range(len(minds)):
         _move_others(model, minds[index], tracks[index])
 
@@ -54,7 +61,7 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
     else:
         ball.pos += ball.vel
         stopped = nearest_opponent(mind, tracks, ball.pos)[1] < model.reach**2
-        ball.vel *= 0.0 if stopped else model.params.ball_decay
+        ball.vel *= select(stopped, 0.0, model.params.ball_decay)
     ball.age += 1
     ball.motion_age += 1
 
@@ -62,7 +69,6 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
 @kernel
 def _move_self(model: Model, mind: Mind, tracks: Tracks) -> None:
     me, sent = tracks[mind.me], last_sent(mind)
-    mind.gaze *= unit(turn_made(model, me.vel, sent) + mind.sent_neck)
     vel = mind.gaze * mind.motion
     expected = after_moving(model, pose_of(me), mind.last_effort, sent)
     # The scripts never dash to the side, and their test would take such a dash for a collision.
@@ -113,16 +119,22 @@ def _bounce_ball(mind: Mind, tracks: Tracks, pos: complex) -> None:
 
 
 @kernel
+def _pick_chaser(mind: Mind, tracks: Tracks) -> None:
+    mind.chaser = nearest_opponent(mind, tracks, mind.ball.pos)[0]
+    mind.chase = direction_of(mind.ball.pos - tracks[max(0, mind.chaser)].pos) * 0.3
+
+
+@kernel
 def _move_others(model: Model, mind: Mind, tracks: Tracks) -> None:
     """Team-mates coast. As the benchmark's players have it, one opponent chases and the rest follow play."""
-    ball = mind.ball
-    chaser = nearest_opponent(mind, tracks, ball.pos)[0]
-    chase = direction_of(ball.pos - tracks[chaser].pos) * 0.3 if chaser != NOBODY else 0.0j
-    follow = complex((0.5 if abs(ball.vel.real) > 1.0 else 0.25) * (1.0 if ball.vel.real > 0.0 else -1.0))
+    rolling = mind.ball.vel.real
+    follow = complex(select(abs(rolling) > 1.0, 0.5, 0.25) * select(rolling > 0.0, 1.0, -1.0))
     for index in range(len(tracks)):
         track = tracks[index]
         if index != mind.me and is_known(track):
-            track.pos += track.vel if index < mind.team_size else chase if index == chaser else follow
+            track.pos += (
+                track.vel if index < mind.team_size else mind.chase if index == mind.chaser else follow
+            )
             track.vel *= model.params.player_decay
             track.age += 1
             track.motion_age += 1

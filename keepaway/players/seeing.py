@@ -1,6 +1,7 @@
 """Beliefs from a picture: where I am, where the others are, and what is not where I thought."""
 
 from keepaway.jit import kernel
+from keepaway.lanes import select
 from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks, is_known, nearest, nearest_opponent
 from keepaway.players.model import Model
 from keepaway.sim.commands import KICK
@@ -156,13 +157,14 @@ def _see_ball(model: Model, mind: Mind, tracks: Tracks, gaze: complex, sighting:
         seen = _velocity(me, gaze, sighting)
         surprise = max(abs((seen - ball.vel).real), abs((seen - ball.vel).imag))
         as_expected = surprise**2 <= (2.0 * params.ball_rand) ** 2 * squared(ball.vel)
-        ball.vel = (seen + ball.vel) * 0.5 if as_expected else seen
+        ball.vel = (seen + ball.vel * select(as_expected, 1.0, 0.0)) * select(as_expected, 0.5, 1.0)
         ball.motion_age = 0
     elif sighting.distance < params.visible_distance and mind.since_collision > 0:
         _infer_ball_velocity(model, mind, tracks)
-    if sighting.distance > model.reach and nearest_opponent(mind, tracks, ball.pos)[1] < model.reach**2:
-        ball.vel = 0.0j
-    ball.vel = shortened(ball.vel, params.ball_speed_max)
+    stopped = (sighting.distance > model.reach) & (
+        nearest_opponent(mind, tracks, ball.pos)[1] < model.reach**2
+    )
+    ball.vel = shortened(ball.vel * select(stopped, 0.0, 1.0), params.ball_speed_max)
     ball.age = mind.since_ball_sighted = 0
     mind.ball_sighted_at = ball.pos
 

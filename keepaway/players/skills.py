@@ -51,7 +51,7 @@ def is_possible(skill: int, situation: int, team_size: int, opponents: int) -> b
 
 @kernel
 def size_up(model: Model, mind: Mind, tracks: Tracks) -> int:
-    return ON_BALL if has_ball(model, mind, tracks) else OFF_BALL if knows_ball(mind) else BALL_LOST
+    return BALL_LOST + knows_ball(mind) + has_ball(model, mind, tracks)
 
 
 @kernel

@@ -7,6 +7,7 @@ track of team-mates behind them, but it takes up the one message that each can h
 import math
 
 from keepaway.jit import kernel
+from keepaway.lanes import select
 from keepaway.players.kicking import ball_after_kick
 from keepaway.players.mind import NEVER, Mind, Report, Track, Tracks, is_known, knows_ball, pose_of
 from keepaway.players.model import Model, drift
@@ -37,27 +38,25 @@ def compose_report(model: Model, mind: Mind, tracks: Tracks, command: Command) -
     """Fill `mind.report`. Its numbers lose their precision in `believe_report`, only if they are used."""
     report, me = mind.report, tracks[mind.me]
     _report_ball(model, mind, tracks, command)
-    report.characters = 0 if report.ball_age == NEVER else _BALL_CHARACTERS
-
-    report.opponent, least = NOBODY, model.params.visible_distance**2
+    # Without branches, which the processor could not guess.
+    opponent, least = NOBODY, model.params.visible_distance**2
     for index in range(mind.team_size, len(tracks)):
-        square = squared(tracks[index].pos - me.pos)
-        if tracks[index].age == 0 and square < least:
-            report.opponent, report.opponent_pos, least = index, tracks[index].pos, square
-    if report.opponent != NOBODY:
-        report.characters += _OPPONENT_CHARACTERS
-
-    if report.characters + _OWN_CHARACTERS <= _LONGEST:
-        report.characters += _OWN_CHARACTERS
+        square = squared(tracks[index].pos - me.pos) + 1e30 * tracks[index].age
+        opponent, least = index if square < least else opponent, min(square, least)
+    report.opponent, report.opponent_pos = opponent, tracks[max(0, opponent)].pos
+    news = _BALL_CHARACTERS * (report.ball_age != NEVER) + _OPPONENT_CHARACTERS * (opponent != NOBODY)
+    report.characters = news + _OWN_CHARACTERS * (news + _OWN_CHARACTERS <= _LONGEST)
 
 
 @kernel
 def _report_ball(model: Model, mind: Mind, tracks: Tracks, command: Command) -> None:
     report, ball = mind.report, mind.ball
     offset = ball.pos - tracks[mind.me].pos
-    fresh = ball.age == 0 and within(offset, 20.0 if ball.motion_age == 0 else model.params.visible_distance)
+    fresh = (ball.age == 0) & within(
+        offset, select(ball.motion_age == 0, 20.0, model.params.visible_distance)
+    )
     report.ball_age, report.ball_pos, report.ball_vel = 1 if fresh else NEVER, ball.pos, ball.vel
-    if knows_ball(mind) and within(offset, model.reach):
+    if knows_ball(mind) & within(offset, model.reach):
         kicks, me_next = command.kind == KICK, drift(model, pose_of(tracks[mind.me]), 1)
         pos, vel = ball_after_kick(model, mind, tracks, command) if kicks else (ball.pos + ball.vel, ball.vel)
         report.ball_vel = 0.0j

@@ -1,7 +1,7 @@
 """Which skill the scripted keepers and takers use in a cycle."""
 
 from keepaway.jit import kernel
-from keepaway.players.features import Row, distance_scale, write_features
+from keepaway.players.features import Sheet, distance_scale, feature_count, write_features
 from keepaway.players.mind import Mind, Tracks, is_known, knows_everyone, nearest, rank_by_distance
 from keepaway.players.model import Model
 from keepaway.players.positioning import most_open_opponent
@@ -16,7 +16,7 @@ from keepaway.players.skills import (
     WATCH,
     opponent_rank,
 )
-from keepaway.policies.choices import OUTSIDE, PRESS, choose
+from keepaway.policies.choices import HAND, OUTSIDE, PRESS, choose
 from keepaway.policies.pressing import press
 from keepaway.sim.state import LEFT, NOBODY
 
@@ -31,9 +31,9 @@ def must_choose(mind: Mind, tracks: Tracks, situation: int) -> bool:
 
 @kernel
 def scripted_skill(
-    model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, answer: int, features: Row
+    model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, answer: int, sheet: Sheet
 ) -> int:
-    """`answer` is a keeper's choice where its script is OUTSIDE. `features` is room for one row."""
+    """`answer` is a keeper's choice where its script is OUTSIDE."""
     if situation == BALL_LOST:
         return SEARCH
     if mind.side != LEFT:
@@ -44,7 +44,9 @@ def scripted_skill(
         return HOLD + mind.last_pass if mind.since_pass == 1 and knows_everyone(tracks) else HOLD
     if script == OUTSIDE:
         return HOLD + answer
-    write_features(model, mind, tracks, features)
+    features = sheet.row[: feature_count(mind.team_size, len(tracks))]
+    if script == HAND:
+        write_features(model, mind, tracks, sheet, features)
     return HOLD + choose(script, features, mind.team_size, distance_scale(model), mind.chance)
 
 

@@ -9,6 +9,7 @@ from keepaway.sim import body_sense, collisions, commands, cycle, hearing, keepa
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params
 from keepaway.sim.state import Players, World
+from keepaway.sim.survey import Scenery, Survey, aim, carry_out, lay_out, round_off
 
 
 @entry
@@ -47,9 +48,19 @@ def start_episode(params: Rows[Params], world: Rows[World], players: Players) ->
 
 @entry
 def look(
-    params: Rows[Params], world: Rows[World], players: Players, index: int, picture: vision.Picture
+    params: Rows[Params],
+    world: Rows[World],
+    players: Players,
+    index: int,
+    scenery: Rows[Scenery],
+    survey: Rows[Survey],
+    picture: vision.Picture,
 ) -> int:
-    return vision.look(params[0], world[0], players, index, LANDMARK_COUNT, picture)
+    lay_out(world[0], players, scenery[0])
+    aim(params[0], players[index], survey[0])
+    carry_out(params[0], players, index, scenery[0], survey[0])
+    round_off(params[0], players, survey[0])
+    return vision.look(params[0], world[0], players, index, survey[0], LANDMARK_COUNT, picture)
 
 
 @entry

@@ -23,6 +23,7 @@ from keepaway.sim.keepaway_referee import UNDER_WAY
 from keepaway.sim.modes import BEFORE_KICK_OFF, CALLS, MODES, NEW_EPISODE, PLAY_ON
 from keepaway.sim.stamina import refresh
 from keepaway.sim.state import NOBODY
+from keepaway.sim.survey import Scenery, Survey
 from keepaway.sim.vision import MAX_LINES, Sighting
 
 _TEAMS = {messages.TEAM_NAMES[side]: letter for letter, side in SIDES.items()}
@@ -50,6 +51,7 @@ class Match:
         seed: int = 0,
     ) -> None:
         self._game = game = Game(params, players, player_types, checks.seed(seed))
+        self._survey = zeros(Scenery, 1), zeros(Survey, 1)
         self._picture = zeros(Sighting, LANDMARK_COUNT + len(game.names) + MAX_LINES)
         self._keepaway_started = False
         self._forget_last_cycle()
@@ -219,7 +221,7 @@ class Match:
         game = self._game
         for index, player in enumerate(game.players):
             for _ in range(pictures_due(player.eyes, free_running, synchronous)):
-                count = compiled.look(*game.records, index, self._picture)
+                count = compiled.look(*game.records, index, *self._survey, self._picture)
                 self._sent[index].append(
                     messages.see(game.world.time, player, as_tuples(self._picture[:count]))
                 )

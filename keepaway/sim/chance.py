@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import kernel
+from keepaway.lanes import toward_zero
 from keepaway.records import Record
 from keepaway.sim.geometry import unit
 
@@ -84,7 +85,7 @@ def noise(stream: Stream, limit: float) -> complex:
     """The server's noise vector: uniform in length and in direction, so not uniform on a disc."""
     # One draw has bits enough for both: its first 21 give the direction, and the other 32 the length.
     draw = uniform(stream) * 2.0**21
-    whole = math.floor(draw)
+    whole = toward_zero(draw)
     return unit(whole * (360.0 / 2.0**21)) * ((draw - whole) * limit)
 
 

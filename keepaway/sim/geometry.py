@@ -2,13 +2,16 @@
 
 Multiplying by a unit vector rotates; multiplying by its conjugate gives coordinates in its frame.
 The trigonometry uses tables, which are several times faster than the C library.
+Whatever has no `if` on its values also takes lanes (see `keepaway.lanes`).
 """
 
 import math
 
 import numpy as np
 
-from keepaway.jit import kernel, rarely
+from keepaway.hints import rarely
+from keepaway.jit import kernel
+from keepaway.lanes import nearest_whole, root, select, table_row, toward_zero
 
 RADIANS = math.pi / 180
 DEGREES = 180 / math.pi
@@ -17,7 +20,7 @@ _ONE_TURN = np.array([complex(math.cos(k * RADIANS), math.sin(k * RADIANS)) for 
 _ONE_TURN[::90] = 1, 1j, -1, -1j
 _WHOLE_DEGREES = _ONE_TURN[np.r_[0:512, -512:0] % 360]  # Indexed by an angle's low ten bits.
 
-# Taylor series of arctan at each 128th of slope, in powers of 128ths. Any byte is a valid index.
+# Taylor series of arctan at each 128th of slope, in powers of 128ths.
 _SLOPES = 128.0
 _ARCTAN_SERIES = (DEGREES / _SLOPES ** np.arange(4)) * np.array(
     [
@@ -29,13 +32,8 @@ _ARCTAN_SERIES = (DEGREES / _SLOPES ** np.arange(4)) * np.array(
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
-
-
-@kernel
-def nearest_whole(value: float) -> float:
-    """Round with ties to even, as the server does."""
-    return float(np.rint(value))
+    capped = select(value > high, high, value)
+    return select(capped < low, low, capped)
 
 
 @kernel
@@ -76,16 +74,14 @@ def angle_of(vector: complex) -> float:
     Callers wait on the division, so whatever can be is worked out beside it and not after it.
     """
     x, y = abs(vector.real), abs(vector.imag)
-    steep, back, side = y > x, vector.real < 0.0, -1.0 if vector.imag < 0.0 else 1.0
-    axis = (90.0 if steep else 180.0 if back else 0.0) * side
-    turn = side if steep == back else -side
-    cells = (x if steep else y) * _SLOPES / ((y if steep else x) + 1e-300)
-    series = _ARCTAN_SERIES[np.uint8(cells)]
-    rest = cells - np.floor(cells)
+    steep, back, side = y > x, vector.real < 0.0, select(vector.imag < 0.0, -1.0, 1.0)
+    axis = select(steep, 90.0, select(back, 180.0, 0.0)) * side
+    turn = select(steep ^ back, -side, side)
+    cells = select(steep, x, y) * _SLOPES / (select(steep, y, x) + 1e-300)
+    first, second, third, fourth = table_row(_ARCTAN_SERIES, cells)
+    rest = cells - toward_zero(cells)
     square = rest * rest
-    return float(
-        axis + turn * ((series[0] + rest * series[1]) + (square * series[2] + square * rest * series[3]))
-    )
+    return axis + turn * ((first + rest * second) + (square * third + square * rest * fourth))
 
 
 @kernel
@@ -95,7 +91,7 @@ def squared(vector: complex) -> float:
 
 @kernel
 def length(vector: complex) -> float:
-    return math.sqrt(squared(vector))
+    return root(squared(vector))
 
 
 @kernel

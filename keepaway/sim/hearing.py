@@ -1,6 +1,7 @@
 """Who hears whom. The words stay with the speaker: the simulation never reads them."""
 
-from keepaway.jit import kernel, rarely
+from keepaway.hints import rarely
+from keepaway.jit import kernel
 from keepaway.sim.chance import pick
 from keepaway.sim.geometry import squared, within
 from keepaway.sim.params import Params

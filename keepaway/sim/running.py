@@ -1,6 +1,7 @@
 """Commands that move the player's own body: dash, turn, turn_neck and move."""
 
 from keepaway.jit import kernel
+from keepaway.lanes import select
 from keepaway.sim.chance import spread
 from keepaway.sim.collisions import resolve_collisions
 from keepaway.sim.geometry import DEGREES, clamp, length, quantise, unit, wrap
@@ -72,10 +73,11 @@ def _push(params: Params, player: Player, leg: Leg, cost: float) -> complex:
     if leg.direction == 0.0:
         return complex(push, 0.0)
     sideways = abs(leg.direction) / 90.0
-    if sideways <= 1.0:
-        rate = 1.0 - (1.0 - params.side_dash_rate) * sideways
-    else:
-        rate = params.side_dash_rate + (params.back_dash_rate - params.side_dash_rate) * (sideways - 1.0)
+    rate = select(
+        sideways <= 1.0,
+        1.0 - (1.0 - params.side_dash_rate) * sideways,
+        params.side_dash_rate + (params.back_dash_rate - params.side_dash_rate) * (sideways - 1.0),
+    )
     return unit(leg.direction) * (push * clamp(rate, 0.0, 1.0))
 
 

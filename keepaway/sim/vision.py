@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from keepaway.jit import kernel, rarely
+from keepaway.hints import rarely
+from keepaway.jit import kernel, routine
+from keepaway.lanes import select
 from keepaway.records import Record, Rows
 from keepaway.sim.chance import happens, normal
-from keepaway.sim.distances import rounded_distance
+from keepaway.sim.distances import is_on_ladder, ladder_rung, rounded_distance
 from keepaway.sim.field import (
     HALF_LENGTH,
     HALF_WIDTH,
@@ -15,18 +17,15 @@ from keepaway.sim.field import (
     landmark_position,
 )
 from keepaway.sim.geometry import (
-    DEGREES,
     angle_of,
     length,
-    nearest_whole,
     quantise,
-    seen_along,
-    squared,
     unit,
     wrap,
 )
 from keepaway.sim.params import Params
-from keepaway.sim.state import Player, Players, World
+from keepaway.sim.state import NOBODY, Player, Players, World
+from keepaway.sim.survey import Measures, Survey, in_whole_degrees, measure, surveyed
 
 LANDMARK, BALL, PLAYER, LINE = range(4)
 MAX_LINES = 2
@@ -75,16 +74,23 @@ class _Optics(NamedTuple):
 
 @kernel
 def look(
-    params: Params, world: World, players: Players, index: int, landmarks_wanted: int, picture: Picture
+    params: Params,
+    world: World,
+    players: Players,
+    index: int,
+    survey: Survey,
+    landmarks_wanted: int,
+    picture: Picture,
 ) -> int:
-    """Fill `picture` with what a player sees, and count the sightings.
+    """Fill `picture` with what a player sees, from its survey, and count the sightings.
 
     They come in the message's order: landmarks, ball, players, lines. With fewer landmarks wanted than
-    there are, the nearest that are visible are given. `picture` needs room for them all.
+    there are, the nearest that are visible are given, and a lone line comes without its distance.
+    `picture` needs room for them all.
     """
     me = players[index]
-    eye = _eye_of(me)
-    count = _see_landmarks(params, world, me, eye, landmarks_wanted, picture)
+    eye = _eye_of(me, survey)
+    count = _see_landmarks(params, world, me, eye, survey, index, landmarks_wanted, picture)
 
     kind = me.type
     optics = _Optics(
@@ -95,7 +101,8 @@ def look(
         kind.ball_vel_far_length,
         kind.ball_vel_too_far_length,
     )
-    if _sight(params, world, me, eye, optics, world.ball.pos, world.ball.vel, picture[count]):
+    measures, rounded = surveyed(survey, len(players)), survey.rounded[len(players)]
+    if _sight(params, world, me, eye, optics, world.ball.pos, measures, rounded, picture[count]):
         picture[count].kind = BALL
         count += 1
 
@@ -109,30 +116,44 @@ def look(
     )
     for other_index in range(len(players)):
         other, sighting = players[other_index], picture[count]
-        if other_index != index and _sight(params, world, me, eye, optics, other.pos, other.vel, sighting):
+        measures, rounded = surveyed(survey, other_index), survey.rounded[other_index]
+        if other_index != index and _sight(
+            params, world, me, eye, optics, other.pos, measures, rounded, sighting
+        ):
             _describe_player(params, world, me, other, sighting)
+            if sighting.detailed:
+                sighting.body, sighting.head = survey.body[other_index], survey.head[other_index]
             count += 1
-    return _see_lines(params, me, eye.gaze, picture, count)
+    return _see_lines(params, me, eye.gaze, landmarks_wanted == LANDMARK_COUNT, picture, count)
 
 
 @kernel
-def look_at_landmarks(params: Params, world: World, me: Player, picture: Picture) -> int:
-    """Fill `picture` with all the landmarks of a player's last look. Later draws are not changed by it."""
+def look_at_field(params: Params, world: World, me: Player, survey: Survey, picture: Picture) -> int:
+    """Fill `picture` with all the landmarks and lines of a player's last look. It changes no later draw."""
     counter = world.sensing.counter
-    count = _see_landmarks(params, world, me, _eye_of(me), LANDMARK_COUNT, picture)
+    count = _see_landmarks(params, world, me, _eye_of(me, survey), survey, NOBODY, LANDMARK_COUNT, picture)
     world.sensing.counter = counter
-    return count
+    return _see_lines(params, me, survey.gaze, True, picture, count)
 
 
 @kernel
-def _eye_of(me: Player) -> _Eye:
-    face = me.body + me.neck
+def _eye_of(me: Player, survey: Survey) -> _Eye:
     focused = me.eyes.focus_dist > 0.0 and me.version >= 18
-    return _Eye(unit(face), unit(face + me.eyes.focus_dir) * me.eyes.focus_dist if rarely(focused) else 0.0j)
+    focus = unit(me.body + me.neck + me.eyes.focus_dir) * me.eyes.focus_dist if rarely(focused) else 0.0j
+    return _Eye(survey.gaze, focus)
 
 
 @kernel
-def _see_landmarks(params: Params, world: World, me: Player, eye: _Eye, wanted: int, picture: Picture) -> int:
+def _see_landmarks(
+    params: Params,
+    world: World,
+    me: Player,
+    eye: _Eye,
+    survey: Survey,
+    lane: int,
+    wanted: int,
+    picture: Picture,
+) -> int:
     optics = _Optics(
         params.quantize_step_l,
         me.type.land_dist_noise_rate,
@@ -145,11 +166,17 @@ def _see_landmarks(params: Params, world: World, me: Player, eye: _Eye, wanted: 
     for rank in range(LANDMARK_COUNT):
         if count == wanted:
             break
-        which = rank if wanted == LANDMARK_COUNT else landmark_near(me.pos, rank)
-        sighting = picture[count]
-        if _sight(
-            params, world, me, eye, optics, landmark_position(which, params.goal_width), 0.0j, sighting
-        ):
+        if rank == 0 and wanted != LANDMARK_COUNT:
+            which, pos, measures = survey.landmark, survey.landmark_pos, surveyed(survey, lane)
+        else:
+            which = rank if wanted == LANDMARK_COUNT else landmark_near(me.pos, rank)
+            pos = landmark_position(which, params.goal_width)
+            measures = measure(pos - me.pos, 0.0j - me.vel, eye.gaze)
+        sighting, rounded = (
+            picture[count],
+            quantise(ladder_rung(measures.distance, params.quantize_step_l), 0.1),
+        )
+        if _sight(params, world, me, eye, optics, pos, measures, rounded, sighting):
             sighting.kind, sighting.which = LANDMARK, which
             count += 1
     return count
@@ -163,42 +190,39 @@ def _sight(
     eye: _Eye,
     optics: _Optics,
     pos: complex,
-    vel: complex,
+    measures: Measures,
+    reported: float,
     sighting: Sighting,
 ) -> bool:
-    """Measure an object, if it is in view or near enough to feel."""
-    offset = pos - me.pos
-    distance = length(offset)
-    direction = angle_of(seen_along(eye.gaze, offset))
+    """Report an object, if it is in view or near enough to feel."""
+    distance, direction, receding, dir_change = measures
     sighting.in_view = abs(direction) < 0.5 * me.eyes.angle and distance < optics.horizon
     if not sighting.in_view and distance > params.visible_distance:
         return False
-    from_focus = length(offset - eye.focus) if rarely(squared(eye.focus) > 0.0) else distance
-    if me.eyes.gaussian:
-        deviation = distance * optics.noise_rate + from_focus * optics.focus_noise_rate
-        reported = max(0.0, distance + normal(world.sensing, deviation))
-    else:
-        reported = rounded_distance(distance, optics.quantize_step)
-        if rarely(from_focus != distance):
-            focus_error = rounded_distance(from_focus, optics.quantize_step) - from_focus
-            reported = max(0.0, 0.5 * (distance + reported + focus_error))
-        reported = quantise(reported, 0.1)
+    if rarely(me.eyes.gaussian or eye.focus != 0.0j or not is_on_ladder(distance, optics.quantize_step)):
+        reported = _unusual_distance(world, me, optics, distance, length(pos - me.pos - eye.focus))
     sighting.distance = reported
-    sighting.direction = _in_whole_degrees(me, direction)
+    sighting.direction = in_whole_degrees(me, direction)
     sighting.detailed = sighting.in_view and not _is_lost(world, reported, optics.far, optics.too_far)
     if sighting.detailed:
-        rates = seen_along(offset, vel - me.vel) * (1.0 / (distance * distance + 1e-300))
-        sighting.dir_change = quantise(rates.imag * DEGREES, 0.1)
+        sighting.dir_change = dir_change
         if me.eyes.gaussian:
-            sighting.dist_change = quantise(rates.real * reported, 0.01)
+            sighting.dist_change = quantise(receding * reported, 0.01)
         else:
-            sighting.dist_change = quantise(rates.real, 0.02) * reported
+            sighting.dist_change = quantise(receding, 0.02) * reported
     return True
 
 
-@kernel
-def _in_whole_degrees(me: Player, angle: float) -> float:
-    return nearest_whole(angle) if me.version >= 7 else float(int(angle))
+@routine
+def _unusual_distance(world: World, me: Player, optics: _Optics, distance: float, from_focus: float) -> float:
+    if me.eyes.gaussian:
+        deviation = distance * optics.noise_rate + from_focus * optics.focus_noise_rate
+        return max(0.0, distance + normal(world.sensing, deviation))
+    reported = rounded_distance(distance, optics.quantize_step)
+    if from_focus != distance:
+        focus_error = rounded_distance(from_focus, optics.quantize_step) - from_focus
+        reported = max(0.0, 0.5 * (distance + reported + focus_error))
+    return quantise(reported, 0.1)
 
 
 @kernel
@@ -222,21 +246,20 @@ def _describe_player(params: Params, world: World, me: Player, other: Player, si
     sighting.tackling = has_team and other.frozen_for > 0
     sighting.kicking = has_team and other.kick_shown_for > 0
     sighting.pointing = has_team and other.arm_age < params.point_to_duration
-    face = me.body + me.neck
-    if sighting.detailed:
-        sighting.body = _in_whole_degrees(me, wrap(other.body - face))
-        sighting.head = _in_whole_degrees(me, wrap(other.body + other.neck - face))
     if sighting.pointing:
         blur = 1.25 + 178.75 * (length(other.pos - me.pos) / me.type.team_too_far_length) ** 4
         arm = angle_of(other.arm_target - other.pos) + normal(world.sensing, blur)
-        sighting.arm = _in_whole_degrees(me, wrap(arm - face))
+        sighting.arm = in_whole_degrees(me, wrap(arm - (me.body + me.neck)))
 
 
 @kernel
-def _see_lines(params: Params, me: Player, gaze: complex, picture: Picture, count: int) -> int:
+def _see_lines(params: Params, me: Player, gaze: complex, in_full: bool, picture: Picture, count: int) -> int:
     """Add the lines that the ray straight ahead of the face crosses, whatever the view's width."""
-    enters_x, leaves_x = _crossings(me.pos.real, gaze.real, HALF_LENGTH)
-    enters_y, leaves_y = _crossings(me.pos.imag, gaze.imag, HALF_WIDTH)
+    # Distances along the ray are kept times `scale`, which saves dividing where they are only compared.
+    along_x, along_y = abs(gaze.real) + 1e-100, abs(gaze.imag) + 1e-100
+    enters_x, leaves_x = _crossings(me.pos.real, gaze.real, HALF_LENGTH, along_y)
+    enters_y, leaves_y = _crossings(me.pos.imag, gaze.imag, HALF_WIDTH, along_x)
+    scale = along_x * along_y
     enters, leaves = max(enters_x, enters_y), min(leaves_x, leaves_y)
     if rarely(leaves < max(enters, 0.0)):
         return count
@@ -245,27 +268,32 @@ def _see_lines(params: Params, me: Player, gaze: complex, picture: Picture, coun
     way_out = end if leaves_x <= leaves_y else side
     if rarely(enters > 0.0):
         way_in = (end if enters_x >= enters_y else side) ^ 1
-        _sight_line(params, me, way_in, enters, 180.0, picture[count + (way_in > way_out)])
-        _sight_line(params, me, way_out, leaves, 0.0, picture[count + (way_out > way_in)])
+        near, far = picture[count + (way_in > way_out)], picture[count + (way_out > way_in)]
+        _sight_line(me, way_in, _line_distance(params, enters / scale), 180.0, near)
+        _sight_line(me, way_out, _line_distance(params, leaves / scale), 0.0, far)
         return count + 2
-    _sight_line(params, me, way_out, leaves, 0.0, picture[count])
+    _sight_line(
+        me, way_out, _line_distance(params, leaves / scale) if rarely(in_full) else 0.0, 0.0, picture[count]
+    )
     return count + 1
 
 
-@kernel
-def _crossings(start: float, step: float, half_size: float) -> tuple[float, float]:
-    """How far along a ray it enters and leaves the strip ±half_size."""
-    per_step = 1.0 / (abs(step) + 1e-300)
-    start = start if step > 0.0 else -start
-    return (-half_size - start) * per_step, (half_size - start) * per_step
+@routine
+def _line_distance(params: Params, distance: float) -> float:
+    return quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
 
 
 @kernel
-def _sight_line(
-    params: Params, me: Player, which: int, distance: float, flip: float, sighting: Sighting
-) -> None:
+def _crossings(start: float, step: float, half_size: float, factor: float) -> tuple[float, float]:
+    """How far a ray goes across the strip ±half_size until it enters and leaves it, times a factor."""
+    start *= select(step > 0.0, 1.0, -1.0)
+    return (-half_size - start) * factor, (half_size - start) * factor
+
+
+@kernel
+def _sight_line(me: Player, which: int, distance: float, flip: float, sighting: Sighting) -> None:
     """`flip` is 180 for a line seen from outside."""
     to_normal = wrap(LINE_NORMALS[which] + flip - me.body - me.neck)
     sighting.kind, sighting.which, sighting.in_view, sighting.detailed = LINE, which, True, False
-    sighting.distance = quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
-    sighting.direction = _in_whole_degrees(me, to_normal - 90.0 if to_normal > 0.0 else to_normal + 90.0)
+    sighting.distance = distance
+    sighting.direction = in_whole_degrees(me, to_normal + select(to_normal > 0.0, -90.0, 90.0))
