@@ -1,8 +1,8 @@
-"""Time one of our environments: `python benchmarks/adapters.py ADAPTER WORLDS [OPTIONS_AS_JSON]`.
+"""Time our environments: all in a table, or one with `ADAPTER WORLDS [OPTIONS_AS_JSON]`.
 
 The caller replays what the `hand` players did under the same seed, so that the game is real keepaway and
 resets come as often as they do in it. With "random_actions": true it gives random ones instead.
-The last line printed is JSON: `cycles` and `steps` (of one world each), and `seconds`.
+One timing is printed as JSON: `cycles` and `steps` (of one world each), and `seconds`.
 """
 
 import json
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from keepaway.envs import keepaway_v0
 
@@ -87,6 +88,24 @@ ADAPTERS = {
     "frames": frames,
 }
 
+COMMANDS, SKILLS = {"actions": "commands", "takers": "agent"}, {"actions": "skills", "takers": "agent"}
+TABLE = [
+    *(("vector", worlds, COMMANDS) for worlds in (1, 16, 512, 16384)),
+    ("vector", 512, COMMANDS | {"observations": "belief"}),
+    ("vector", 512, COMMANDS | {"observations": "see"}),
+    ("vector", 512, COMMANDS | {"vision": "cone"}),
+    ("vector", 512, COMMANDS | {"task": "5v4"}),
+    ("vector", 512, COMMANDS | {"task": "11v11"}),
+    ("vector", 512, SKILLS | {"observations": "belief"}),
+    ("vector", 512, {}),
+    ("vector", 512, {"takers": "press"}),
+    ("vector", 512, {"task": "5v4"}),
+    *(("sb3", worlds, options) for worlds in (16, 512) for options in (COMMANDS, {})),
+    *((adapter, 1, options) for adapter in ("single", "parallel", "aec") for options in (COMMANDS, {})),
+    ("frames", 1, COMMANDS),
+    ("frames", 1, COMMANDS | {"task": "5v4", "vision": "cone", "overlay": "keeper_0"}),
+]
+
 
 def random_actions(env: Any) -> Any:
     if hasattr(env, "possible_agents"):
@@ -104,20 +123,34 @@ def measure(adapter: str, worlds: int, options: dict[str, Any]) -> dict[str, flo
         (env.seed(0), env.reset()) if adapter == "sb3" else env.reset(seed=0)
 
     reset()
-    script, cycles = [], 0.0
-    for _ in range(500 if worlds > 1 or adapter == "frames" else 5000):
+    script, cycles, steps = [], 0.0, 0
+    for _ in range(500 if adapter == "frames" else min(max(500, 5000 // worlds), 2_000_000 // worlds)):
         script.append(choose(env.unwrapped))
         paid = step(script[-1])
-        cycles += abs(paid.sum() if hasattr(paid, "sum") else paid)
+        # A world that Gymnasium spends a step on resetting is paid nothing, and is not counted.
+        cycles, steps = cycles + np.abs(paid).sum(), steps + int(np.count_nonzero(paid))
     rounds, start = 0, time.perf_counter()
     while (seconds := time.perf_counter() - start) < SECONDS:
         reset()
         for actions in script:
             step(actions)
         rounds += 1
-    return {"cycles": rounds * float(cycles), "steps": rounds * len(script) * worlds, "seconds": seconds}
+    return {"cycles": rounds * float(cycles), "steps": rounds * steps, "seconds": seconds}
+
+
+def print_table() -> None:
+    print("| Adapter | Worlds | Options | Steps a second | Cycles a second |\n|---|--:|---|--:|--:|")
+    for adapter, worlds, options in TABLE:
+        timing = measure(adapter, worlds, dict(options))
+        steps, cycles = (
+            f"{round(timing[unit] / timing['seconds'], -2):,.0f}" for unit in ("steps", "cycles")
+        )
+        print(f"| {adapter} | {worlds:,} | {', '.join(map(str, options.values()))} | {steps} | {cycles} |")
 
 
 if __name__ == "__main__":
-    name, count, *rest = sys.argv[1:]
-    print(json.dumps(measure(name, int(count), json.loads(rest[0]) if rest else {})))
+    if len(sys.argv) == 1:
+        print_table()
+    else:
+        name, count, *rest = sys.argv[1:]
+        print(json.dumps(measure(name, int(count), json.loads(rest[0]) if rest else {})))

@@ -1,9 +1,10 @@
-"""Measure `keepaway run` beside other simulators, three against two, in about three minutes.
+"""Measure keepaway beside other simulators, three against two, in about five minutes.
 
     python -m venv .peers && .peers/bin/pip install -r benchmarks/requirements.txt
     python benchmarks/speed.py --peers-python .peers/bin/python
 
-A cycle is one step of one world. The Markdown report goes to stdout, and progress to stderr.
+A step is one cycle of one world, but under macro actions one decision.
+ The Markdown report goes to stdout, and progress to stderr.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 PEERS = str(Path(__file__).with_name("peers.py"))
+ADAPTERS = str(Path(__file__).with_name("adapters.py"))
+COMMANDS = {"actions": "commands", "takers": "agent"}
 BATCHES = {"vmas": (4096, 8192, 16384, 32768), "jaxmarl": (128, 512, 4096)}
 RATIOS = (  # numerator, denominator, the least that we aim for
     ("noisy", "VMAS", 1.3),
@@ -25,6 +28,11 @@ RATIOS = (  # numerator, denominator, the least that we aim for
     ("noisy", "robosoc2d", None),
     ("noisy", "JaxMARL", None),
     ("two threads", "noisy", 1.8),
+    ("vector", "JaxMARL 512", 1.5),
+    ("vector, random", "JaxMARL 512", 1.5),
+    ("vector", "JaxMARL", None),
+    ("parallel", "mpe2", 20),
+    ("parallel, macro", "mpe2", 20),
 )
 
 
@@ -56,14 +64,14 @@ CORES = physical_cores()
 
 
 def speed(run: Run) -> float:
-    """Cycles per second of one run, in a fresh process."""
+    """Steps of one world per second in one run, in a fresh process."""
     if CORES:
         os.sched_setaffinity(0, CORES[-run.threads :])  # the child inherits it
     done = subprocess.run(run.command, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"{shlex.join(run.command)} failed:\n{done.stderr}")
     result = json.loads(done.stdout[done.stdout.index("{") :])  # JaxMARL prints a banner first
-    rate = result["cycles"] / result["seconds"]
+    rate = result.get("steps", result["cycles"]) / result["seconds"]
     print(f"{rate:>12,.0f}  {run.label}", file=sys.stderr)
     return rate
 
@@ -74,6 +82,11 @@ def keepaway(vision: str, threads: int = 1) -> Run:
     return Run(label, [sys.executable, "-m", "keepaway", "run", *options], threads)
 
 
+def adapter(name: str, worlds: int, **options: object) -> Run:
+    label = f"keepaway, {name}, batch {worlds}, `{json.dumps(options)}`"
+    return Run(label, [sys.executable, ADAPTERS, name, str(worlds), json.dumps(options)])
+
+
 def best_batch(label: str, python: str, name: str) -> Run:
     sweep = [Run(f"{label}, batch {batch:,}", [python, PEERS, name, str(batch)]) for batch in BATCHES[name]]
     return max(sweep, key=speed)
@@ -81,7 +94,7 @@ def best_batch(label: str, python: str, name: str) -> Run:
 
 def report(runs: dict[str, Run], rates: dict[str, list[float]]) -> None:
     median = {name: statistics.median(rates[name]) for name in runs}
-    print("| Name | Run | Cycles per second (median) | Range |\n|---|---|--:|--:|")
+    print("| Name | Run | Steps per second (median) | Range |\n|---|---|--:|--:|")
     for name, run in runs.items():
         spread = f"{min(rates[name]):,.0f} to {max(rates[name]):,.0f}"
         print(f"| {name} | {run.label} | {median[name]:,.0f} | {spread} |")
@@ -105,6 +118,11 @@ def main() -> None:
         "robosoc2d": Run("soccer, built-in players", [python, PEERS, "robosoc2d"]),
         "two threads": keepaway("360", threads=2),
         "JaxMARL": best_batch("simple_tag, random actions", python, "jaxmarl"),
+        "vector": adapter("vector", 512, **COMMANDS),
+        "JaxMARL 512": Run("simple_tag, random actions, batch 512", [python, PEERS, "jaxmarl", "512"]),
+        "vector, random": adapter("vector", 512, **COMMANDS, random_actions=True),
+        "parallel": adapter("parallel", 1, **COMMANDS),
+        "parallel, macro": adapter("parallel", 1),
         "mpe2": Run("simple_tag, random actions, PettingZoo API", [python, PEERS, "mpe2"]),
     }
     rates: dict[str, list[float]] = {name: [] for name in runs}

@@ -14,7 +14,7 @@ from keepaway.players.features import Row, feature_scales
 from keepaway.players.model import Model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import IDLE, ON_BALL, SITUATIONS, SKILL_COUNT, is_possible, skills_by_name
-from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS
+from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS, action_names
 
 
 class Layout:
@@ -29,10 +29,10 @@ class Layout:
             features = (percept_scales if self.view == SEE else belief_scales)(model, keepers + takers)
         self.feature_names, self.feature_scales = tuple(features), np.array([*features.values()], np.float32)
 
-        skills = list(skills_by_name(keepers))[: keepers if self.level == MACRO else None]
-        scales = command_scales(model) if self.level == COMMANDS else dict.fromkeys(skills, 1.0)
+        names = action_names(actions, keepers)
+        scales = command_scales(model) if self.level == COMMANDS else dict.fromkeys(names, 1.0)
         self.action_names, self.action_scales = tuple(scales), np.array([*scales.values()], np.float32)
-        self.choices = 0 if self.level == COMMANDS else len(skills)
+        self.choices = 0 if self.level == COMMANDS else len(names)
         self.action_shape = () if self.choices else (len(scales),)
         self.action_width = 1 if self.choices else len(scales)
 

@@ -1,10 +1,9 @@
 """A player's beliefs as a row in [-1, 1], with everything else placed in the frame of its own body."""
 
 from keepaway.jit import kernel
-from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale, mate_rank
-from keepaway.players.mind import FORGOTTEN, Mind, Track, Tracks, has_ball, is_known, knows_ball
+from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
+from keepaway.players.mind import FORGOTTEN, Mind, Track, Tracks, has_ball, is_known, knows_ball, rank_from_me
 from keepaway.players.model import Model
-from keepaway.players.skills import opponent_rank
 from keepaway.sim.geometry import angle_of, clamp, length, seen_along
 from keepaway.sim.state import LEFT
 
@@ -56,11 +55,8 @@ def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
         if index == mind.me:
             continue
         track, is_mate = tracks[index], index < mind.team_size
-        if is_mate:
-            place = mate_rank(tracks, 0, mind.team_size, mind.me, index)
-        else:
-            place = mind.team_size + opponent_rank(mind, tracks, index)
-        start = _OTHERS_START + (place - 1) * len(_OTHER)
+        place = rank_from_me(mind, tracks, index) + (0 if is_mate else mind.team_size - 1)
+        start = _OTHERS_START + place * len(_OTHER)
         _write_track(model, me, track, is_known(track), row, start)
         write_vector(row, start + 8, seen_along(me.heading, track.heading) if is_known(track) else 0.0j)
         row[start + 10] = is_mate

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from keepaway.jit import kernel, routine
 from keepaway.lanes import WIDTH, Column, Lanes, OneSet, load, points, root, select, spread_out, store
-from keepaway.players.mind import NEVER, PLAYER_MEMORY, Mind, Tracks, rank_by_distance
+from keepaway.players.mind import NEVER, PLAYER_MEMORY, Mind, Tracks
 from keepaway.players.model import Model
 from keepaway.records import Fixed, Record
 from keepaway.sim.geometry import angle_of, length, seen_along, squared
@@ -174,11 +174,3 @@ def _swap(column: Column, first: int, second: int, where: Lanes) -> None:
     one, other = load(column, first), load(column, second)
     store(column, first, select(where, other, one))
     store(column, second, select(where, one, other))
-
-
-@kernel
-def mate_rank(tracks: Tracks, first: int, end: int, origin: int, index: int) -> int:
-    """Within the team `first` to `end - 1`: 1 for the one nearest `origin`, 2 for the next, and so on."""
-    point = tracks[origin].pos
-    rank = rank_by_distance(tracks, first, end, point, index)
-    return rank + (tracks[index].pos == point and index < origin)

@@ -18,6 +18,8 @@ NEVER = 1 << 40
 _BALL_MEMORY = 10
 PLAYER_MEMORY = 12
 
+_OUT_OF_MIND = 1e30  # Square metres.
+
 
 class Track(Record):
     pos: complex
@@ -149,10 +151,9 @@ def ball_after(model: Model, mind: Mind, cycles: int) -> complex:
 @kernel
 def nearest(tracks: Tracks, first: int, end: int, point: complex) -> tuple[int, float]:
     """The known player of `first` to `end - 1` who is nearest a point, and the square of the distance."""
-    best, least = NOBODY, 1e30
+    best, least = NOBODY, _OUT_OF_MIND
     for index in range(first, end):
-        # Without branches: which player is nearest is too hard for the processor to guess.
-        square = squared(tracks[index].pos - point) + 1e30 * (not is_known(tracks[index]))
+        square = _remoteness(tracks[index], point)
         best, least = index if square < least else best, min(square, least)
     return best, least
 
@@ -163,10 +164,26 @@ def nearest_opponent(mind: Mind, tracks: Tracks, point: complex) -> tuple[int, f
 
 
 @kernel
-def rank_by_distance(tracks: Tracks, first: int, end: int, point: complex, index: int) -> int:
-    """How many of the players `first` to `end - 1` are nearer a point than one of them is."""
-    own, rank = squared(tracks[index].pos - point), 0
+def rank_by_distance(tracks: Tracks, first: int, end: int, point: complex, index: int, apart: int) -> int:
+    """How many of the players `first` to `end - 1`, but for one `apart`, are nearer a point than one is.
+
+    Those who are out of mind come last.
+    """
+    own, rank = _remoteness(tracks[index], point), 0
     for other in range(first, end):
-        square = squared(tracks[other].pos - point)
-        rank += (square < own) | ((square == own) & (other < index))
+        square = _remoteness(tracks[other], point)
+        rank += ((square < own) | ((square == own) & (other < index))) & (other != apart)
     return rank
+
+
+@kernel
+def rank_from_me(mind: Mind, tracks: Tracks, index: int) -> int:
+    """0 for my nearest team-mate and for my nearest opponent, 1 for the next of each, and so on."""
+    first, end = (0, mind.team_size) if index < mind.team_size else (mind.team_size, len(tracks))
+    return rank_by_distance(tracks, first, end, tracks[mind.me].pos, index, mind.me)
+
+
+@kernel
+def _remoteness(track: Track, point: complex) -> float:
+    # Without branches: which player is nearest is too hard for the processor to guess.
+    return squared(track.pos - point) + _OUT_OF_MIND * (not is_known(track))

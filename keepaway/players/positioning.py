@@ -1,16 +1,16 @@
-"""Skills off the ball: get open and mark."""
+"""Skills off the ball: get open, mark and cut a passing lane."""
 
 from typing import Any
 
 import numpy as np
 
 from keepaway.jit import kernel
-from keepaway.players.mind import Mind, Tracks, is_known, pose_of
+from keepaway.players.mind import Mind, Tracks, ball_after, is_known, pose_of
 from keepaway.players.model import GRID_LANES, GRID_POINTS, Model
 from keepaway.players.moving import go_to, turn_toward
 from keepaway.players.racing import first_to_ball
 from keepaway.sim.commands import Command
-from keepaway.sim.geometry import direction_of, length, seen_along, squared, whole_unit, within
+from keepaway.sim.geometry import clamp, direction_of, length, seen_along, squared, whole_unit, within
 from keepaway.sim.state import NOBODY
 
 _BLOCKED = np.float32(1e9)
@@ -93,5 +93,25 @@ def mark(model: Model, mind: Mind, tracks: Tracks, opponent: int) -> Command:
 
 
 @kernel
+def next_pass(model: Model, mind: Mind, tracks: Tracks) -> tuple[int, complex, int]:
+    """The opponent who will get the ball first, or NOBODY, and where and when that will be."""
+    passer, cycles = first_to_ball(model, mind, tracks, mind.team_size, len(tracks))
+    return passer, ball_after(model, mind, cycles), cycles
+
+
+@kernel
+def lane_spot(pass_from: complex, receiver: complex, pos: complex) -> complex:
+    """The nearest point in the receiver's half of a lane, where a pass has slowed enough to be stopped."""
+    lane = receiver - pass_from
+    share = seen_along(lane, pos - pass_from).real / (squared(lane) + 1e-9)
+    return pass_from + lane * clamp(share, 0.5, 0.95)
+
+
+@kernel
 def cut_lane(model: Model, mind: Mind, tracks: Tracks, opponent: int) -> Command:
-    return mark(model, mind, tracks, opponent)
+    """Get between an opponent and the place that the next pass will come from, and face that place."""
+    me, pass_from = pose_of(tracks[mind.me]), next_pass(model, mind, tracks)[1]
+    spot = lane_spot(pass_from, tracks[opponent].pos, me.pos)
+    if within(spot - me.pos, 1.0):
+        return turn_toward(model, me, pass_from, 1)
+    return go_to(model, me, mind.effort, spot, 20.0, 0.0)

@@ -1,10 +1,9 @@
 """The skills by number: which a player can use, and the commands that each gives in a cycle."""
 
 from keepaway.jit import kernel
-from keepaway.players.features import mate_rank
 from keepaway.players.intercepting import intercept
 from keepaway.players.kicking import hold, pass_to
-from keepaway.players.mind import Mind, Tracks, ball_after, has_ball, knows_ball, pose_of, rank_by_distance
+from keepaway.players.mind import Mind, Tracks, ball_after, has_ball, knows_ball, pose_of, rank_from_me
 from keepaway.players.model import Model
 from keepaway.players.moving import go_to, neck_toward, search, turn_toward
 from keepaway.players.positioning import cut_lane, get_open, mark
@@ -62,12 +61,6 @@ def plan(model: Model, mind: Mind, tracks: Tracks, situation: int) -> None:
 
 
 @kernel
-def opponent_rank(mind: Mind, tracks: Tracks, opponent: int) -> int:
-    """0 for the opponent nearest me, 1 for the next, and so on."""
-    return rank_by_distance(tracks, mind.team_size, len(tracks), tracks[mind.me].pos, opponent)
-
-
-@kernel
 def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int) -> tuple[Command, float]:
     """A possible skill's command for the body, and its moment for the neck."""
     me, watched = pose_of(tracks[mind.me]), ball_after(model, mind, 1)
@@ -88,11 +81,7 @@ def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int
     elif skill < MARK:
         command = go_to(model, me, mind.effort, me.pos + whole_unit(45.0 * (skill - GO)) * 10.0, 15.0, 0.0)
     else:
-        opponent = mind.team_size
-        while opponent + 1 < len(tracks) and opponent_rank(mind, tracks, opponent) != (
-            (skill - MARK) % MAX_TEAM_SIZE
-        ):
-            opponent += 1
+        opponent = _ranked(mind, tracks, mind.team_size, len(tracks), (skill - MARK) % MAX_TEAM_SIZE)
         command = (
             mark(model, mind, tracks, opponent) if skill < CUT else cut_lane(model, mind, tracks, opponent)
         )
@@ -103,7 +92,14 @@ def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int
 def _play_ball(model: Model, mind: Mind, tracks: Tracks, rank: int) -> Command:
     if rank:
         mind.last_pass, mind.since_pass = rank, 0
-        for mate in range(mind.team_size):
-            if mate != mind.me and mate_rank(tracks, 0, mind.team_size, mind.me, mate) == rank:
-                return pass_to(model, mind, tracks, tracks[mate].pos)
+        return pass_to(model, mind, tracks, tracks[_ranked(mind, tracks, 0, mind.team_size, rank - 1)].pos)
     return hold(model, mind, tracks, _KEEPER_HOLD_RATIO if mind.side == LEFT else _TAKER_HOLD_RATIO)
+
+
+@kernel
+def _ranked(mind: Mind, tracks: Tracks, first: int, end: int, rank: int) -> int:
+    """The player of a team who has this `rank_from_me`."""
+    for index in range(first, end - 1):
+        if index != mind.me and rank_from_me(mind, tracks, index) == rank:
+            return index
+    return end - 1

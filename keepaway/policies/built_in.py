@@ -14,7 +14,7 @@ from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model, make_model
 from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
 from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, TAKER_POLICIES, choose
-from keepaway.policies.interface import names_a_file, user_policy
+from keepaway.policies.interface import action_names, names_a_file, user_policy
 from keepaway.policies.roles import taker_skill
 from keepaway.records import Rows, zeros
 from keepaway.sim.chance import Stream
@@ -38,6 +38,9 @@ class Policy:
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
         raise NotImplementedError
+
+    def reset(self, rows: ArrayLike) -> None:
+        """Tell a policy with memory that these rows begin an episode. The scripts have none."""
 
     def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None) -> Any:
         """The action for one observation, or an array of them for a batch."""
@@ -118,7 +121,14 @@ class FromFile(Policy):
         super().__init__(name, seed, options)
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
-        return np.asarray(self.user.player.act(obs, mask, rng))
+        if mask is None:
+            keepers = team_sizes(self.env_options.get("task", "3v2"))[0]
+            mask = np.ones((len(obs), len(action_names(self.actions, keepers))), np.int8)
+        return np.asarray(self.user.act(obs, mask, rng, np.arange(len(obs))))
+
+    def reset(self, rows: ArrayLike) -> None:
+        if self.user.remembers:
+            self.user.player.reset(np.asarray(rows))
 
 
 @entry

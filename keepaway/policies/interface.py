@@ -2,18 +2,28 @@
 
 import hashlib
 import importlib.util
+import inspect
 import sys
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from keepaway import checks
 from keepaway.checks import InputError
+from keepaway.players.command_box import COMMAND_NAMES
+from keepaway.players.skills import skills_by_name
 
 LEVELS = ("macro", "skills", "commands")
 MACRO, SKILLS, COMMANDS = range(len(LEVELS))
 VIEWS = ("features", "belief", "see")
 FEATURES, BELIEF, SEE = range(len(VIEWS))
+
+
+def action_names(level: str, keepers: int) -> tuple[str, ...]:
+    if level == LEVELS[COMMANDS]:
+        return COMMAND_NAMES
+    return tuple(skills_by_name(keepers))[: keepers if level == LEVELS[MACRO] else None]
 
 
 class PolicyFile:
@@ -56,6 +66,17 @@ class UserPolicy:
     actions: str
     file: PolicyFile | None = field(repr=False, compare=False)
     player: Any = field(repr=False)
+
+    @cached_property
+    def remembers(self) -> bool:
+        return callable(getattr(self.player, "reset", None))
+
+    @cached_property
+    def takes_rows(self) -> bool:
+        return "rows" in inspect.signature(self.player.act).parameters
+
+    def act(self, obs: Any, mask: Any, rng: Any, rows: Any) -> Any:
+        return self.player.act(obs, mask, rng, **({"rows": rows} if self.takes_rows else {}))
 
     @property
     def digest(self) -> str | None:

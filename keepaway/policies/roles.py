@@ -2,7 +2,15 @@
 
 from keepaway.jit import kernel
 from keepaway.players.features import Sheet, distance_scale, feature_count, write_features
-from keepaway.players.mind import Mind, Tracks, is_known, knows_everyone, nearest, rank_by_distance
+from keepaway.players.mind import (
+    Mind,
+    Tracks,
+    is_known,
+    knows_everyone,
+    nearest,
+    rank_by_distance,
+    rank_from_me,
+)
 from keepaway.players.model import Model
 from keepaway.players.positioning import most_open_opponent
 from keepaway.players.skills import (
@@ -14,7 +22,6 @@ from keepaway.players.skills import (
     ON_BALL,
     SEARCH,
     WATCH,
-    opponent_rank,
 )
 from keepaway.policies.choices import HAND, OUTSIDE, PRESS, choose
 from keepaway.policies.pressing import press
@@ -60,7 +67,7 @@ def taker_skill(model: Model, mind: Mind, tracks: Tracks, situation: int, script
         return press(model, mind, tracks)
     marked = NOBODY if _chases(mind, tracks) else most_open_opponent(model, mind, tracks)
     if marked != NOBODY:
-        return MARK + opponent_rank(mind, tracks, marked)
+        return MARK + rank_from_me(mind, tracks, marked)
     closest, square = nearest(tracks, 0, len(tracks), ball)
     return WATCH if closest < mind.team_size and closest != mind.me and square < model.reach**2 else INTERCEPT
 
@@ -73,4 +80,4 @@ def _chases(mind: Mind, tracks: Tracks) -> bool:
     for mate in range(mind.team_size):
         if not is_known(tracks[mate]):
             return mind.me < _CHASERS
-    return rank_by_distance(tracks, 0, mind.team_size, mind.ball.pos, mind.me) < _CHASERS
+    return rank_by_distance(tracks, 0, mind.team_size, mind.ball.pos, mind.me, NOBODY) < _CHASERS

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import check_options
-from keepaway.players.features import feature_scales, write_features
+from keepaway.players.features import Sheet, feature_scales, write_features
 from keepaway.players.kicking import ball_after_kick, hold, pass_speed
 from keepaway.players.mind import FORGOTTEN, NEVER, forget_everything
 from keepaway.players.positioning import most_open_opponent, open_spot
 from keepaway.players.skills import ON_BALL, perform, plan, size_up
 from keepaway.policies.choices import HAND, OUTSIDE, choose
 from keepaway.policies.roles import must_choose, scripted_skill
+from keepaway.records import zeros
 from keepaway.sim.commands import DASH, KICK, TURN
 
 
@@ -36,7 +37,7 @@ def beliefs(ball, mates, opponents, ball_vel=0j, taker=False):
 def play(model, mind, tracks, script, choice):
     situation = size_up(model, mind, tracks)
     plan(model, mind, tracks, situation)
-    skill = scripted_skill(model, mind, tracks, situation, script, choice, None)
+    skill = scripted_skill(model, mind, tracks, situation, script, choice, zeros(Sheet))
     return perform(model, mind, tracks, situation, skill)
 
 
@@ -51,7 +52,7 @@ def take(model, mind, tracks):
 def features(model, mind, tracks):
     scales = feature_scales(model, mind.team_size, len(tracks) - mind.team_size)
     row = np.zeros(len(scales), np.float32)
-    write_features(model, mind, tracks, row)
+    write_features(model, mind, tracks, zeros(Sheet), row)
     return row, dict(zip(scales, row * [*scales.values()], strict=True))
 
 
@@ -67,7 +68,7 @@ def test_features_are_the_benchmarks_13_in_its_order():
 def test_every_feature_is_written_even_when_players_are_believed_to_coincide():
     model, mind, tracks = beliefs(0.5, [0j, 0j, 0j, 5], [5, 5])
     row = np.full(17, np.nan, np.float32)
-    write_features(model, mind, tracks, row)
+    write_features(model, mind, tracks, zeros(Sheet), row)
     assert np.isfinite(row).all()
 
 
