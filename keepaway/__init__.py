@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from keepaway.apps.play import play
     from keepaway.apps.run import run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "compare", "play", "run"]
 
 _ID = "keepaway/Keepaway-v0"

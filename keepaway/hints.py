@@ -65,3 +65,22 @@ def _lower_forward_item(context: Any, builder: Any, signature: Any, arguments: A
     unsigned = signature.replace(args=(types.Array(kind.dtype, kind.ndim, "C"), types.uintp))
     position = context.cast(builder, arguments[1], index, types.uintp)
     return context.get_function(operator.getitem, unsigned)(builder, (arguments[0], position))
+
+
+def fetch_ahead(rows: Any) -> None:
+    """Compiled, start bringing an array into the processor's cache."""
+
+
+type_callable(fetch_ahead)(lambda context: lambda rows: types.none)
+
+
+@lower_builtin(fetch_ahead, types.Array)  # type: ignore[untyped-decorator]
+def _lower_fetch_ahead(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    rows, word = context.make_array(signature.args[0])(context, builder, arguments[0]), cgutils.int32_t
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    size = builder.mul(rows.nitems, rows.itemsize)
+    with cgutils.for_range_slice(builder, size.type(0), size, size.type(64)) as (offset, _):
+        address = builder.gep(builder.bitcast(rows.data, cgutils.voidptr_t), [offset])
+        builder.call(prefetch, [address, word(0), word(2), word(1)])  # Data to read, into the second level.
+    return context.get_dummy_value()

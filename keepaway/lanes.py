@@ -47,7 +47,7 @@ def spread_out(value: float) -> Lanes:
     return np.full(WIDTH, value)
 
 
-def points(x: Lanes, y: Lanes) -> Lanes:
+def points(x: float, y: float) -> complex:
     return x + 1j * y
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from keepaway.apps.controls import PAD_LEFT, PAD_RIGHT, PAD_UP, Controller
 from keepaway.envs.batch import Batch
 from keepaway.players.command_box import COMMAND_NAMES, write_commands
-from keepaway.players.features import mate_rank
+from keepaway.players.mind import rank_from_me
 from keepaway.players.skills import HOLD
 from keepaway.render.window import Hints
 from keepaway.sim.commands import DASH, KICK, TURN, Command
@@ -85,8 +85,8 @@ class MacroControls(Person):
         self._choice = HOLD
         if control is not None:
             # A key always means the same team-mate, where the action counts them by believed distance.
-            tracks, keepers = batch.tracks[0, self.slot], len(self._mates) + 1
-            self._choice = mate_rank(tracks, 0, keepers, self.slot, self._mates[control])
+            mind, tracks = batch.minds[0, self.slot], batch.tracks[0, self.slot]
+            self._choice = HOLD + 1 + rank_from_me(mind, tracks, self._mates[control])
 
     def act(self, obs: Any, mask: Any, rng: Any) -> list[int]:
         self._wish_lasts = 0

@@ -20,7 +20,7 @@ from keepaway.envs.seats import (
     observation_of,
 )
 from keepaway.envs.starts import begin
-from keepaway.hints import from_the_start
+from keepaway.hints import fetch_ahead, from_the_start
 from keepaway.jit import entry, kernel
 from keepaway.lanes import WIDTH
 from keepaway.players.egocentric import write_beliefs
@@ -35,6 +35,9 @@ from keepaway.sim.cycle import step
 from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
 from keepaway.sim.state import Players, World
 from keepaway.sim.vision import Picture
+
+# With more, each world is fetched from memory while the one before it plays.
+_PLAYERS_IN_CACHE = 8_000
 
 
 @entry
@@ -74,6 +77,7 @@ def advance(
     )
     players, minds, tracks = from_the_start(players), from_the_start(minds), from_the_start(tracks)
     model, room = setup.model, Room(desks[0], looks, pictures)
+    outgrows_cache = len(episodes) * len(seats) > _PLAYERS_IN_CACHE
     for at in range(len(episodes)):
         episode, world = episodes[at], worlds[at]
         game = Game(episode, world, players[at], minds[at], tracks[at], observations[at], actions[at])
@@ -84,7 +88,14 @@ def advance(
                 return False
             else:
                 cycles -= 1
+
+                following = min(at + 1, len(episodes) - 1)
+                if outgrows_cache:
+                    fetch_ahead(minds[following])
+                    fetch_ahead(players[following])
                 act(setup, seats, game, room.desk.sheet)
+                if outgrows_cache:
+                    fetch_ahead(tracks[following])
                 if not setup.true_vision:
                     see_late(model, seats, game, room)
                 step(model.params, world, game.players)

@@ -1,23 +1,25 @@
 """The only way from the world into a player's mind: its senses, or with `vision="true"` the state itself."""
 
-from keepaway.envs.seats import Game, Room, Seat, observation_of
+from keepaway.envs.seats import Game, Look, Room, Seat, observation_of
 from keepaway.hints import rarely
 from keepaway.jit import kernel, routine
+from keepaway.players.features import Row
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
-from keepaway.players.percepts import write_body, write_field, write_movers
+from keepaway.players.percepts import write_body, write_lines, write_mark, write_movers
 from keepaway.players.reckoning import feel, reckon
 from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self
 from keepaway.players.talk import believe_report
 from keepaway.policies.interface import SEE
 from keepaway.records import Rows
 from keepaway.sim.body_sense import sense_body
+from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.gaze import opportunities, pictures_due
 from keepaway.sim.hearing import TEAM_MATES, next_heard
 from keepaway.sim.params import Params
-from keepaway.sim.state import LEFT, NOBODY, Players, World
-from keepaway.sim.survey import aim, carry_out, lay_out, round_off
-from keepaway.sim.vision import look, look_at_field
+from keepaway.sim.state import LEFT, NOBODY, Player, Players, World
+from keepaway.sim.survey import Chart, aim, carry_out, draw_chart, lay_out, round_off
+from keepaway.sim.vision import Picture, look, read_chart, see_lines
 
 
 @kernel
@@ -77,13 +79,23 @@ def _look_and_listen(
         believe_picture(model, minds[index], tracks[index], picture, looks[at].sightings)
         if rarely(seats[index].shown == SEE):
             row = observation_of(game, seats[index])
-            write_movers(model, minds[index].side, picture, looks[at].sightings, row)
-            write_field(picture, look_at_field(params, world, players[index], looks[at], picture), row)
+            _write_picture(model, players[index], looks[at], picture, room.desk.chart, row)
     for index in range(len(players)):
         heard = minds[index].heard
         while heard:
             believe_report(model, minds[index], tracks[index], minds[(heard & 31) - 1].report)
             heard >>= 5
+
+
+@kernel
+def _write_picture(model: Model, me: Player, done: Look, picture: Picture, chart: Chart, row: Row) -> None:
+    """A look holds only what beliefs need, so the other landmarks and the lines' distances are added."""
+    write_movers(model, me.side, picture, done.sightings, row)
+    write_lines(picture, see_lines(model.params, me, done.gaze, True, picture, 0), row)
+    draw_chart(model.params, me, done.gaze, chart)
+    for which in range(LANDMARK_COUNT):
+        in_view, distance, direction = read_chart(model.params, me, chart, which)
+        write_mark(which, in_view, distance, direction, row)
 
 
 @kernel

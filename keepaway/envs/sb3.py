@@ -1,4 +1,4 @@
-"""The native stable-baselines3 VecEnv. See docs/training.md."""
+"""The native stable-baselines3 VecEnv. See docs/environment.md."""
 
 import time
 from collections.abc import Sequence

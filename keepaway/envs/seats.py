@@ -13,7 +13,7 @@ from keepaway.players.skills import SITUATIONS, SKILL_COUNT
 from keepaway.records import Fixed, Record, Rows
 from keepaway.sim.chance import Stream
 from keepaway.sim.state import MAX_TEAM_SIZE, Player, Players, World
-from keepaway.sim.survey import Scenery, Survey
+from keepaway.sim.survey import Chart, Scenery, Survey
 from keepaway.sim.vision import Picture
 
 # Values of `Episode.stage`. Zeroed records are UNUSED.
@@ -82,6 +82,7 @@ class Desk(Record):
     """Room to work in, which the worlds use in turn."""
 
     scenery: Scenery
+    chart: Chart
     sheet: Sheet
 
 

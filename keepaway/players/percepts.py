@@ -1,14 +1,16 @@
 """A player's raw senses as a row in [-1, 1]: its body's of this cycle, and its latest picture."""
 
+import numpy as np
+
 from keepaway.jit import kernel
-from keepaway.lanes import nearest_whole
+from keepaway.lanes import nearest_whole, select
 from keepaway.players.egocentric import AGE_SCALE, stamina_scale
 from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
 from keepaway.players.model import Model
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.field import LANDMARK_COUNT, LANDMARK_NAMES, LINE_NAMES
 from keepaway.sim.geometry import clamp
-from keepaway.sim.vision import BALL, LINE, PLAYER, Picture, Sighting
+from keepaway.sim.vision import BALL, PLAYER, Picture, Sighting
 
 _FIELD_SCALE = 150.0  # Metres. No landmark or line can be seen farther off.
 _NUMBER_SCALE = 11.0
@@ -55,12 +57,17 @@ def _marks_start(row: Row) -> int:
 
 @kernel
 def forget_picture(row: Row) -> None:
-    for column in range(len(_BODY), len(row)):
-        row[column] = 0.0
-    row[_PICTURE_AGE], row[len(_BODY) + 1] = 1.0, UNKNOWN
+    _forget_movers(row)
+    row[_PICTURE_AGE] = 1.0
+    for mark in range(_MARK_COUNT):
+        write_mark(mark, False, 0.0, 0.0, row)
+
+
+@kernel
+def _forget_movers(row: Row) -> None:
+    row[len(_BODY) : _marks_start(row)] = 0.0
+    row[len(_BODY) + 1] = UNKNOWN
     for start in range(_PLAYERS_START, _marks_start(row), len(_PLAYER)):
-        row[start + 1] = UNKNOWN
-    for start in range(_marks_start(row), len(row), len(_MARK)):
         row[start + 1] = UNKNOWN
 
 
@@ -77,7 +84,7 @@ def write_body(model: Model, sense: BodySense, row: Row) -> None:
 @kernel
 def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row) -> None:
     """Begin a new picture. Players are listed nearest first, so that their order tells nothing."""
-    forget_picture(row)
+    _forget_movers(row)
     row[_PICTURE_AGE] = 0.0
     for item in range(count):
         sighting = picture[item]
@@ -92,13 +99,20 @@ def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row
 
 
 @kernel
-def write_field(picture: Picture, count: int, row: Row) -> None:
-    """A landmark that is only felt has no name, and is left out."""
+def write_mark(mark: int, seen: bool, distance: float, direction: float, row: Row) -> None:
+    """The landmarks are numbered first, and then the lines."""
+    start = np.uint64(_marks_start(row) + mark * len(_MARK))
+    row[start] = seen
+    row[start + np.uint64(1)] = select(seen, min(1.0, distance * (1.0 / _FIELD_SCALE)), UNKNOWN)
+    row[start + np.uint64(2)] = select(seen, direction * (1.0 / ANGLE_SCALE), 0.0)
+
+
+@kernel
+def write_lines(lines: Picture, count: int, row: Row) -> None:
+    for mark in range(LANDMARK_COUNT, _MARK_COUNT):
+        write_mark(mark, False, 0.0, 0.0, row)
     for item in range(count):
-        sighting = picture[item]
-        if sighting.in_view:
-            mark = sighting.which + (LANDMARK_COUNT if sighting.kind == LINE else 0)
-            _write_place(sighting, _FIELD_SCALE, row, _marks_start(row) + mark * len(_MARK))
+        write_mark(LANDMARK_COUNT + lines[item].which, True, lines[item].distance, lines[item].direction, row)
 
 
 @kernel
@@ -106,22 +120,16 @@ def _players_before(picture: Picture, count: int, item: int) -> int:
     own, before = picture[item], 0
     for index in range(count):
         other = picture[index]
-        if other.kind == PLAYER:
-            turn = other.direction - own.direction
-            tie_lost = turn < 0.0 or (turn == 0.0 and index < item)
-            before += other.distance < own.distance or (other.distance == own.distance and tie_lost)
+        nearer, level = other.distance < own.distance, other.distance == own.distance
+        leftmost = (other.direction < own.direction) | ((other.direction == own.direction) & (index < item))
+        before += (other.kind == PLAYER) & (nearer | (level & leftmost))
     return before
 
 
 @kernel
-def _write_place(sighting: Sighting, metres: float, row: Row, start: int) -> None:
-    row[start], row[start + 1] = 1.0, min(1.0, sighting.distance * (1.0 / metres))
-    row[start + 2] = _in_turns(sighting.direction)
-
-
-@kernel
 def _write_mover(model: Model, sighting: Sighting, row: Row, start: int) -> None:
-    _write_place(sighting, distance_scale(model), row, start)
+    row[start], row[start + 1] = 1.0, min(1.0, sighting.distance * (1.0 / distance_scale(model)))
+    row[start + 2] = _in_turns(sighting.direction)
     row[start + 3], row[start + 4] = sighting.in_view, sighting.detailed
     if sighting.detailed:
         row[start + 5] = clamp(sighting.dist_change / _change_scale(model), -1.0, 1.0)

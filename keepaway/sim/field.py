@@ -3,6 +3,7 @@
 import numpy as np
 
 from keepaway.jit import kernel
+from keepaway.lanes import WIDTH, load, points, select
 from keepaway.sim.geometry import clamp
 
 HALF_LENGTH = 52.5
@@ -43,6 +44,8 @@ def _landmarks() -> dict[str, complex]:
 LANDMARK_NAMES = tuple(_landmarks())
 LANDMARK_COUNT = len(LANDMARK_NAMES)
 _LANDMARKS = np.array(list(_landmarks().values()))
+LANDMARK_LANES = LANDMARK_COUNT + -LANDMARK_COUNT % WIDTH
+_LANDMARK_XS, _LANDMARK_YS = (np.resize(part, LANDMARK_LANES) for part in (_LANDMARKS.real, _LANDMARKS.imag))
 
 _CELL = 10.0
 _CELL_CENTRES = _CELL * (np.arange(-6, 7)[:, None] + 1j * np.arange(-4, 5))
@@ -51,8 +54,18 @@ _NEAREST_FIRST = np.abs(_CELL_CENTRES[..., None] - _LANDMARKS).argsort(kind="sta
 
 @kernel
 def landmark_position(index: int, goal_width: float) -> complex:
-    mark = complex(_LANDMARKS[index])
-    return complex(mark.real, mark.imag * 0.5 * goal_width) if abs(mark.imag) == 1.0 else mark
+    return complex(_LANDMARK_XS[index], _on_goal_posts(_LANDMARK_YS[index], goal_width))
+
+
+@kernel
+def landmark_lanes(at: int, goal_width: float) -> complex:
+    """The positions of the landmarks `at * WIDTH` and on."""
+    return points(load(_LANDMARK_XS, at), _on_goal_posts(load(_LANDMARK_YS, at), goal_width))
+
+
+@kernel
+def _on_goal_posts(y: float, goal_width: float) -> float:
+    return select(abs(abs(y) - 1.0) < 0.5, y * 0.5 * goal_width, y)
 
 
 @kernel

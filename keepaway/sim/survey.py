@@ -9,7 +9,7 @@ from keepaway.jit import kernel
 from keepaway.lanes import WIDTH, Column, load, nearest_whole, points, select, store, toward_zero
 from keepaway.records import Fixed, Record
 from keepaway.sim.distances import ladder_rung
-from keepaway.sim.field import landmark_near, landmark_position
+from keepaway.sim.field import LANDMARK_LANES, landmark_lanes, landmark_near, landmark_position
 from keepaway.sim.geometry import DEGREES, angle_of, length, quantise, seen_along, unit, wrap
 from keepaway.sim.params import Params
 from keepaway.sim.state import MAX_TEAM_SIZE, Mover, Player, Players, World
@@ -28,6 +28,14 @@ class Scenery(Record):
     vy: ByObject
     body: ByObject
     face: ByObject
+
+
+class Chart(Record):
+    """Where every landmark is from one player."""
+
+    distance: Annotated[Column, Fixed(LANDMARK_LANES)]
+    direction: Annotated[Column, Fixed(LANDMARK_LANES)]
+    rounded: Annotated[Column, Fixed(LANDMARK_LANES)]
 
 
 class Measures(NamedTuple):
@@ -96,6 +104,16 @@ def carry_out(params: Params, players: Players, index: int, scenery: Scenery, su
 def round_off(params: Params, players: Players, survey: Survey) -> None:
     for at in range(len(players) // WIDTH + 1):
         store(survey.rounded, at, quantise(ladder_rung(load(survey.distance, at), params.quantize_step), 0.1))
+
+
+@kernel
+def draw_chart(params: Params, me: Player, gaze: complex, chart: Chart) -> None:
+    for at in range(LANDMARK_LANES // WIDTH):
+        distance, direction, _, _ = measure(landmark_lanes(at, params.goal_width) - me.pos, 0.0j, gaze)
+        store(chart.distance, at, distance)
+        store(chart.direction, at, direction)
+    for at in range(LANDMARK_LANES // WIDTH):
+        store(chart.rounded, at, quantise(ladder_rung(load(chart.distance, at), params.quantize_step_l), 0.1))
 
 
 @kernel

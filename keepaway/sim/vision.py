@@ -16,16 +16,10 @@ from keepaway.sim.field import (
     landmark_near,
     landmark_position,
 )
-from keepaway.sim.geometry import (
-    angle_of,
-    length,
-    quantise,
-    unit,
-    wrap,
-)
+from keepaway.sim.geometry import angle_of, length, quantise, seen_along, squared, unit, whole_unit, wrap
 from keepaway.sim.params import Params
-from keepaway.sim.state import NOBODY, Player, Players, World
-from keepaway.sim.survey import Measures, Survey, in_whole_degrees, measure, surveyed
+from keepaway.sim.state import Player, Players, World
+from keepaway.sim.survey import Chart, Measures, Survey, in_whole_degrees, measure, surveyed
 
 LANDMARK, BALL, PLAYER, LINE = range(4)
 MAX_LINES = 2
@@ -124,16 +118,22 @@ def look(
             if sighting.detailed:
                 sighting.body, sighting.head = survey.body[other_index], survey.head[other_index]
             count += 1
-    return _see_lines(params, me, eye.gaze, landmarks_wanted == LANDMARK_COUNT, picture, count)
+    return see_lines(params, me, eye.gaze, landmarks_wanted == LANDMARK_COUNT, picture, count)
 
 
 @kernel
-def look_at_field(params: Params, world: World, me: Player, survey: Survey, picture: Picture) -> int:
-    """Fill `picture` with all the landmarks and lines of a player's last look. It changes no later draw."""
-    counter = world.sensing.counter
-    count = _see_landmarks(params, world, me, _eye_of(me, survey), survey, NOBODY, LANDMARK_COUNT, picture)
-    world.sensing.counter = counter
-    return _see_lines(params, me, survey.gaze, True, picture, count)
+def read_chart(params: Params, me: Player, chart: Chart, which: int) -> tuple[bool, float, float]:
+    """Whether a landmark is in view, and its distance and direction for eyes without a focus point."""
+    distance, direction = chart.distance[which], chart.direction[which]
+    usual = is_on_ladder(distance, params.quantize_step_l)
+    reported = _field_distance(params, distance) if rarely(not usual) else chart.rounded[which]
+    in_view = _is_in_view(me, distance, direction, me.type.flag_max_observation_length)
+    return in_view, reported, in_whole_degrees(me, direction)
+
+
+@kernel
+def _is_in_view(me: Player, distance: float, direction: float, horizon: float) -> bool:
+    return (abs(direction) < 0.5 * me.eyes.angle) & (distance < horizon)
 
 
 @kernel
@@ -171,6 +171,8 @@ def _see_landmarks(
         else:
             which = rank if wanted == LANDMARK_COUNT else landmark_near(me.pos, rank)
             pos = landmark_position(which, params.goal_width)
+            if _is_surely_unseen(params, me, seen_along(eye.gaze, pos - me.pos)):
+                continue
             measures = measure(pos - me.pos, 0.0j - me.vel, eye.gaze)
         sighting, rounded = (
             picture[count],
@@ -180,6 +182,14 @@ def _see_landmarks(
             sighting.kind, sighting.which = LANDMARK, which
             count += 1
     return count
+
+
+@kernel
+def _is_surely_unseen(params: Params, me: Player, ahead: complex) -> bool:
+    """A quick test of a point in the frame of the face, which spares measuring what is out of view."""
+    edge = whole_unit(min(0.5 * me.eyes.angle + 2.0, 180.0))
+    beyond_edge = abs(ahead.imag) * edge.real > ahead.real * edge.imag
+    return beyond_edge & (edge.imag > 0.0) & (squared(ahead) > (params.visible_distance + 1.0) ** 2)
 
 
 @kernel
@@ -196,7 +206,7 @@ def _sight(
 ) -> bool:
     """Report an object, if it is in view or near enough to feel."""
     distance, direction, receding, dir_change = measures
-    sighting.in_view = abs(direction) < 0.5 * me.eyes.angle and distance < optics.horizon
+    sighting.in_view = _is_in_view(me, distance, direction, optics.horizon)
     if not sighting.in_view and distance > params.visible_distance:
         return False
     if rarely(me.eyes.gaussian or eye.focus != 0.0j or not is_on_ladder(distance, optics.quantize_step)):
@@ -253,7 +263,7 @@ def _describe_player(params: Params, world: World, me: Player, other: Player, si
 
 
 @kernel
-def _see_lines(params: Params, me: Player, gaze: complex, in_full: bool, picture: Picture, count: int) -> int:
+def see_lines(params: Params, me: Player, gaze: complex, in_full: bool, picture: Picture, count: int) -> int:
     """Add the lines that the ray straight ahead of the face crosses, whatever the view's width."""
     # Distances along the ray are kept times `scale`, which saves dividing where they are only compared.
     along_x, along_y = abs(gaze.real) + 1e-100, abs(gaze.imag) + 1e-100
@@ -269,17 +279,17 @@ def _see_lines(params: Params, me: Player, gaze: complex, in_full: bool, picture
     if rarely(enters > 0.0):
         way_in = (end if enters_x >= enters_y else side) ^ 1
         near, far = picture[count + (way_in > way_out)], picture[count + (way_out > way_in)]
-        _sight_line(me, way_in, _line_distance(params, enters / scale), 180.0, near)
-        _sight_line(me, way_out, _line_distance(params, leaves / scale), 0.0, far)
+        _sight_line(me, way_in, _field_distance(params, enters / scale), 180.0, near)
+        _sight_line(me, way_out, _field_distance(params, leaves / scale), 0.0, far)
         return count + 2
     _sight_line(
-        me, way_out, _line_distance(params, leaves / scale) if rarely(in_full) else 0.0, 0.0, picture[count]
+        me, way_out, _field_distance(params, leaves / scale) if rarely(in_full) else 0.0, 0.0, picture[count]
     )
     return count + 1
 
 
 @routine
-def _line_distance(params: Params, distance: float) -> float:
+def _field_distance(params: Params, distance: float) -> float:
     return quantise(rounded_distance(distance, params.quantize_step_l), 0.1)
 
 

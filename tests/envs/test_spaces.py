@@ -1,6 +1,7 @@
 """What observations, actions and states mean, in positions set by hand."""
 
 import math
+import re
 from collections import Counter
 
 import gymnasium
@@ -25,10 +26,10 @@ QUIET = {"player_rand": 0, "ball_rand": 0, "kick_rand": 0}
 class Scene:
     """All five are agents, and stand still unless told otherwise."""
 
-    def __init__(self, places=None, actions="commands", **options):
+    def __init__(self, places=None, actions="commands", params=None, **options):
         starts = PLACES | (places or {})
         self.env = keepaway_v0.parallel_env(
-            starts=starts, params=QUIET, takers="agent", actions=actions, **options
+            starts=starts, params=QUIET | (params or {}), takers="agent", actions=actions, **options
         )
         self.observations, self.infos = self.env.reset(seed=0)
 
@@ -118,21 +119,41 @@ def test_what_is_unseen_differs_from_zero():
     has(Scene(vision="cone", observations="see").wait().seen(), player_4_seen=0, player_4_distance=-40)
 
 
-def test_percepts_are_those_of_the_servers_message():
-    seen = Scene({"keeper_2": (3, 2, 180)}, vision="cone", observations="see").wait().seen()
-    match = Match({"coach": True}, {name: {"version": 12} for name in ("l1", "l3", "r2")}, [{}])
-    poses = {"l1": {"x": 0, "y": 0, "body": 0}, "l3": {"x": 3, "y": 2, "body": 180}, "r2": {"x": 6, "y": -4}}
-    match.set_state({"mode": "play_on", "ball": {"x": 0.6, "y": 0}, "players": poses})
+@pytest.mark.parametrize("params", [{}, {"quantize_step_l": 0.05, "goal_width": 20}])
+@pytest.mark.parametrize(("x", "y", "body"), [(0, 0, 0), (1.3, -0.4, 37), (-7.7, 5.1, -140)])
+def test_percepts_are_those_of_the_servers_message(x, y, body, params):
+    scene = Scene(
+        {"keeper_0": (x, y, body), "ball": (2, -1)}, vision="cone", observations="see", params=params
+    )
+    seen, names = (
+        scene.wait().seen(),
+        dict(zip(list(PLACES)[1:], ("l1", "l2", "l3", "r1", "r2"), strict=True)),
+    )
+    match = Match({"coach": True} | params, {name: {"version": 12} for name in names.values()}, [{}])
+    poses = {label: dict(zip(("x", "y", "body"), PLACES[name], strict=True)) for name, label in names.items()}
+    poses["l1"] = {"x": x, "y": y, "body": body}
+    match.set_state({"mode": "play_on", "ball": {"x": 2, "y": -1}, "players": poses})
     texts = []
     for _ in range(2):
         match.step({})
         texts += [text for text in match.messages("l1") if text.startswith("(see ")]
-    for label, name in (("f r t", "f_r_t"), ("g r", "g_r"), ("l r", "l_r"), ("b", "ball")):
-        assert f"(({label}) {seen[f'{name}_distance']:.4g} {seen[f'{name}_direction']:.0f}" in texts[-1]
-    assert sum(seen[name] for name in seen if name.startswith(("f_", "g_")) and name.endswith("_seen")) == (
-        texts[-1].count("((f ") + texts[-1].count("((g ")
-    )
-    assert f" 3) {seen['player_1_distance']:.4g} 34 " in texts[-1]
+    sent = re.findall(r"\(\(([a-zBP][^)]*)\) ([-\d.]+) ([-\d]+)", texts[-1])
+    players = sorted((float(far), int(angle)) for label, far, angle in sent if label[0] in "pP")
+    expected = {f"player_{rank}": place for rank, place in enumerate(players, 1)} | {
+        "ball" if label in "bB" else label.replace(" ", "_"): (float(far), int(angle))
+        for label, far, angle in sent
+        if label[0] not in "pP"
+    }
+    things = [name.removesuffix("_seen") for name, value in seen.items() if name.endswith("_seen") and value]
+    assert len(things) > 5
+    assert {
+        thing: (round(float(seen[f"{thing}_distance"]), 1), round(seen[f"{thing}_direction"]))
+        for thing in things
+    } == expected
+
+
+def test_percepts_tell_teams_and_numbers():
+    seen = Scene({"keeper_2": (3, 2, 180)}, vision="cone", observations="see").wait().seen()
     has(seen, player_1_direction=34, player_1_team=1, player_1_number=3, player_2_team=-1, player_2_number=2)
 
 
