@@ -73,28 +73,38 @@ def entry(function: Function) -> Function:
 
 
 class _CompileWatch(event.Listener):
-    """numba raises the event only when its cache has missed, and holds its compiler's lock meanwhile."""
+    """Tunes LLVM while an entry compiles, and explains the pause. No setting changes a rounding.
 
-    told = False
-    usual_setting: object
+    The switches are global, so they are put back. numba holds its compiler's lock in between.
+    """
+
+    def __init__(self) -> None:
+        self._told = False
+        self._saved: list[tuple[Any, Any]] = []
 
     def on_start(self, event: Any) -> None:
-        if event.data["dispatcher"] not in _entries:
+        dispatcher = event.data["dispatcher"]
+        if not (self._saved or dispatcher in _entries):
             return
-        # Working on both halves of a complex number at once gains a tenth, and not unrolling loops of five
-        # a twentieth. Neither changes a rounding. The switches are global, so they are put back afterwards.
-        self.usual_setting, _CONFIG.SLP_VECTORIZE = _CONFIG.SLP_VECTORIZE, 1
+        self._saved.append((_CONFIG.OPT, _CONFIG.SLP_VECTORIZE))
+        # What is inlined gets optimised with its caller. Doing little before that saves 50 MB.
+        usual = self._saved[0][0]
+        inlined = dispatcher not in _entries and dispatcher.targetoptions.get("forceinline", True)
+        _CONFIG.OPT = min(usual, type(usual)(1)) if inlined else usual
+        # Doing both halves of a complex number at once gains a tenth, and not unrolling loops half that.
+        _CONFIG.SLP_VECTORIZE = 1
         binding.set_option("keepaway", "-unroll-runtime=false")
-        if not self.told:
-            self.told = True
+        if not self._told:
+            self._told = True
             logging.getLogger("keepaway").warning(
                 "Compiling the simulator for this machine: about half a minute, the first time only."
             )
 
     def on_end(self, event: Any) -> None:
-        if event.data["dispatcher"] in _entries:
-            _CONFIG.SLP_VECTORIZE = self.usual_setting
-            binding.set_option("keepaway", "-unroll-runtime=true")
+        if self._saved:
+            _CONFIG.OPT, _CONFIG.SLP_VECTORIZE = self._saved.pop()
+            if not self._saved:
+                binding.set_option("keepaway", "-unroll-runtime=true")
 
 
 event.register("numba:compile", _CompileWatch())

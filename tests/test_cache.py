@@ -6,7 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import pytest
+
 import keepaway
+from keepaway.jit import entry
+from keepaway.sim.geometry import length
 
 SENSE_SPEED = """
 from keepaway.rcss import compiled
@@ -32,3 +37,14 @@ def test_unchanged_code_hits_the_cache_and_edited_code_does_not(tmp_path):
     geometry = package / "sim" / "geometry.py"
     geometry.write_text(geometry.read_text().replace("root(squared(vector))", "2 * root(squared(vector))"))
     assert sense_speed() == (0.52, True)
+
+
+def test_compiling_leaves_numbas_settings_as_they_were():
+    before = numba.config.OPT, numba.config.SLP_VECTORIZE
+
+    def broken(vector):
+        return length(vector).missing
+
+    with pytest.raises(numba.TypingError):
+        entry(broken)(3 + 4j)
+    assert before == (numba.config.OPT, numba.config.SLP_VECTORIZE) == (3, 0)

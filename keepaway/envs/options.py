@@ -115,6 +115,8 @@ class Options:
 
 def check_options(given: Mapping[str, Any], agents: bool) -> Options:
     """`agents` tells whether there is a caller who can play."""
+    if "render_mode" in given:
+        raise InputError("render_mode is for environments: here, use watch or video")
     for name in given:
         checks.choice("option", name, _DEFAULTS)
     raw = _DEFAULTS | {name: checks.plain(value) for name, value in given.items()}
@@ -187,6 +189,10 @@ def _team(
         if isinstance(slot, FromFile):
             return slot.user
         slot = slot.name if isinstance(slot, Script) else str(slot) if isinstance(slot, PathLike) else slot
+        if isinstance(slot, str) and slot == AGENT and AGENT not in choices:
+            raise InputError(
+                f"'agent' is an environment's caller, and here there is none: choose from {', '.join(choices)}"
+            )
         if slot is None or (isinstance(slot, str) and not names_a_file(slot)):
             return checks.choice(f"{role} policy", slot, [*choices, "my_file.py:Name"])
         key = slot if isinstance(slot, str) else id(slot)

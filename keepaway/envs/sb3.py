@@ -117,8 +117,8 @@ class KeepawayVecEnv(RowAdapter, VecEnv):
 
     def _infos(self, turn: Turn) -> list[dict[str, Any]]:
         if self._session.is_macro:
-            return [{"decides": name} for name in self._decides(turn).tolist()]
-        return [{} for _ in range(self.num_envs)]
+            return [{"decides": name, "TimeLimit.truncated": False} for name in self._decides(turn).tolist()]
+        return [{"TimeLimit.truncated": False} for _ in range(self.num_envs)]
 
 
 def make_vec_env(num_envs: int = 1, *, seed: int | None = None, **options: Any) -> KeepawayVecEnv:

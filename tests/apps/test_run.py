@@ -1,4 +1,5 @@
 import csv
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from scipy import stats
 import keepaway
 from keepaway import InputError
 from keepaway.envs.batch import Batch
+from keepaway.policies.choices import TAKER_POLICIES
 
 
 @pytest.mark.parametrize(("options", "real"), REAL, ids=lambda value: str(value)[:20])
@@ -83,7 +85,18 @@ def test_compare_pairs_episodes_and_saves_them(tmp_path):
 
 
 def test_compare_checks_every_policy_before_it_plays():
-    with pytest.raises(
-        InputError, match=r"unknown keeper policy 'agent'; choose from hand, hold, random, my_file"
-    ):
+    with pytest.raises(InputError, match=r"here there is none: choose from hand, hold, random$"):
         keepaway.compare("hand", "agent", episodes=10**8)
+
+
+@pytest.mark.parametrize("takers", TAKER_POLICIES)
+def test_100_000_episodes_against_each_taker_end_and_keep_no_memory(takers):
+    keepaway.run(episodes=1)
+    tracemalloc.start()
+    try:
+        result = keepaway.run(keepers="random", takers=takers, episodes=100_000)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (result.ends["cut_off"], result.lengths.min() > 5) == (0, True)
+    assert peak < result.lengths.nbytes + 1_500_000 * (result.threads + 1)

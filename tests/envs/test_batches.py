@@ -2,6 +2,7 @@
 
 import random
 import runpy
+import sys
 from pathlib import Path
 
 import gymnasium
@@ -104,6 +105,12 @@ def test_each_agent_is_a_row_and_its_last_observation_survives():
     assert (observations != kept).any(axis=1).all()
     assert (dones.all(), rewards.tolist()) == (True, [1, 1, 1, -1, -1] * 2)
     assert [(info["episode"]["r"], info["episode"]["l"]) for info in infos[2:4]] == [(2, 2), (-2, 2)]
+
+
+def test_without_stable_baselines3_the_import_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "stable_baselines3.common.monitor", None)
+    with pytest.raises(ImportError, match=r'pip install "\.\[train\]"'):
+        runpy.run_path(sys.modules[make_vec_env.__module__].__file__)
 
 
 def weights(model):
