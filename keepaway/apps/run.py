@@ -63,6 +63,7 @@ def run(
     if batch_size is None:
         batch_size = _PYTHON_BATCH_SIZE if games.guests else _COMPILED_BATCH_SIZE
     batch_size = checks.whole_number("batch_size", batch_size, 1, MAX_BATCH_SIZE)
+    batch_size = 1 if games.out_of_step else batch_size
     if checks.switch("watch", watch) or video is not None:
         from keepaway.apps.showing import Show
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from keepaway import checks
 from keepaway.apps.files import check_writable
 from keepaway.apps.result import Progress, Result
 from keepaway.checks import InputError
@@ -26,8 +25,7 @@ class Show:
     def __init__(
         self, options: Options, watch: bool, video: str | PathLike[str] | None, overlay: str | None
     ) -> None:
-        names = options.names
-        self._overlay = None if overlay is None else names.index(checks.choice("overlay", overlay, names))
+        self._overlay = options.slot_of("overlay", overlay)
         self._options, self._watch, self._video = (
             options,
             watch,

@@ -101,8 +101,8 @@ def _starts(text: str) -> Any:
     if "=" not in text:
         return text.strip()
     before, *parts = re.split(r"(\w+)\s*=", text)
-    if before.strip():
-        raise InputError(f"--starts takes NAME=X,Y for each place, such as ball=0,0, not {text!r}")
+    if before.strip() or len(set(parts[::2])) < len(parts[::2]):
+        raise InputError(f"--starts takes NAME=X,Y once for each place, such as ball=0,0, not {text!r}")
     places = (place.strip(" ,;()").split(",") for place in parts[1::2])
     return {name: [*map(_value, place)] for name, place in zip(parts[::2], places, strict=True)}
 

@@ -1,5 +1,7 @@
 """The bookkeeping on either side of a caller's step. It is compiled, so one world is as quick as many."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,7 @@ from keepaway.jit import entry
 from keepaway.players.features import Row
 from keepaway.players.skills import SITUATIONS
 from keepaway.records import Rows
-from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
 from keepaway.sim.state import NOBODY, World
 
 # The columns of a world's account.
@@ -23,6 +25,11 @@ ACCOUNT_WIDTH = 5
 ) = range(ACCOUNT_WIDTH)
 
 _SITUATION_COUNT = len(SITUATIONS)
+
+
+def end_flags(ending: Any) -> tuple[Any, Any]:
+    """Whether an ending, or each of an array, terminates its episode, and whether it truncates it."""
+    return (ending != UNDER_WAY) & (ending != CUT_OFF), ending == CUT_OFF
 
 
 @entry

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
+from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.parallel import KeepawayEnv
 from keepaway.envs.session import NO_EPISODE, Snapshot
@@ -52,7 +53,7 @@ class KeepawayAECEnv(parallel_to_aec_wrapper[str, Row, Any]):
     def observe(self, agent: str) -> Any:
         if "agents" not in vars(self):
             raise InputError(NO_EPISODE)
-        return self._observations[agent]
+        return self._observations[checks.choice("agent", agent, self._observations)]
 
     def step(self, action: Any) -> None:
         if not vars(self).get("agents"):

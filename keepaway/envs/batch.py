@@ -14,7 +14,7 @@ from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
 from keepaway.players.skills import SITUATIONS
 from keepaway.policies.choices import OUTSIDE, SCRIPTS
-from keepaway.policies.interface import UserPolicy
+from keepaway.policies.interface import MACRO, UserPolicy
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params, Values, filled
@@ -58,6 +58,7 @@ class Batch:
         self._describe_players(options, values)
         self._describe_starts(options)
         self.parties = self._seat_parties(options)
+        self.setup.glimpses = not self.setup.true_vision and bool((self.seats["level"] != MACRO).any())
 
         self.episodes, self.worlds = zeros(Episode, size), zeros(World, size)
         self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
@@ -109,11 +110,11 @@ class Batch:
             self._moment if cycles is None else cycles,
         )
 
-    def advise(
-        self, party: Party, keeper_script: str, taker_script: str, advice: NDArray[np.float32]
-    ) -> None:
-        state = self._setups, self.seats, self.episodes, self.worlds, self.minds, self.tracks, self._desks
-        advise(*state, party.slots, SCRIPTS.index(keeper_script), SCRIPTS.index(taker_script), advice)
+    def advise(self, party: Party, scripts: int) -> NDArray[np.float32]:
+        advice = np.zeros((len(self.episodes), len(party.slots), party.layout.action_width), np.float32)
+        state = self._setups, self.seats, self.episodes, self.minds, self.tracks, self.actions, self._desks
+        advise(*state, party.slots, scripts, advice)
+        return advice
 
     def _describe_players(self, options: Options, values: Values) -> None:
         keepers, takers = len(options.keepers), len(options.takers)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
 
@@ -18,15 +17,16 @@ RENDER_MODES = ("human", "rgb_array")
 
 
 class Display:
-    def __init__(self, mode: object, overlay: object, names: tuple[str, ...]) -> None:
+    def __init__(self, mode: object, overlay: int | None) -> None:
         if mode is not None and mode not in RENDER_MODES:
             raise InputError(f"render_mode must be None, {' or '.join(RENDER_MODES)}, not {mode!r}")
         self.mode = None if mode is None else str(mode)
-        self._overlay = None if overlay is None else names.index(checks.choice("overlay", overlay, names))
+        self._overlay = overlay
+        self._shown: object = None
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy opens a window of its own."""
-        return {"mode": self.mode, "_overlay": self._overlay}
+        return {"mode": self.mode, "_overlay": self._overlay, "_shown": None}
 
     @cached_property
     def _painter(self) -> "Painter":
@@ -50,7 +50,7 @@ class Display:
         while True:
             episode = games.batch.episodes[0]
             moment = episode.seed, episode.number, games.batch.worlds[0].time
-            if moment != vars(self).get("_shown"):
+            if moment != self._shown:
                 self._shown = moment
                 self._window.show(games.scene(0, self._overlay))
             if settled:

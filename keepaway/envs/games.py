@@ -26,12 +26,20 @@ class Games:
             for slot, player in enumerate(options.players)
             if slot in parties and isinstance(player, UserPolicy)
         ]
-        for guest in self.guests:
-            if guest.needs_all_rows and size > 1 and self._callers_bits and options.actions == "macro":
-                raise InputError(
-                    f"{guest.policy.name} has reset(), so it keeps memory by row, but under macro actions "
-                    "worlds do not act in step: give its act a fourth argument, `rows`, which numbers them"
-                )
+        self._each_cycle = any(guest.each_cycle for guest in self.guests)
+        self._settled = True
+        # Objects that keep memory by position, and whose turns would come at other times in other worlds.
+        slow_caller = AGENT in parties and options.actions == "macro"
+        self.out_of_step = [
+            guest.policy.name
+            for guest in self.guests
+            if guest.by_position and (slow_caller if guest.each_cycle else len(parties) > 1)
+        ]
+        if self.out_of_step and size > 1:
+            raise InputError(
+                f"{self.out_of_step[0]} has reset(), so it keeps memory by row, but these worlds "
+                "do not act in step: give its act a fourth argument, `rows`, which numbers them"
+            )
 
     def advance(self, cycles: int | None = None) -> bool:
         """Play on for a moment, or for some cycles. Tell whether all are over or wait for the caller."""
@@ -39,13 +47,14 @@ class Games:
         if not self.guests:
             return batch.advance(cycles)
         asked = batch.episodes["asked"]
-        if cycles != 0:
+        if cycles != 0 and self._settled:
             ready = asked & self._callers_bits == 0
             for guest in self.guests:
                 guest.answer(batch, ready)
-        # Every world has its turn, so that objects who act each cycle find them in step.
-        settled = batch.advance(cycles and cycles * len(asked))
-        return settled and bool(((batch.episodes["stage"] == OVER) | (asked & self._callers_bits != 0)).all())
+        # An object that acts each cycle stops each world after one, and must find them all in step.
+        self._settled = batch.advance(cycles and cycles * (len(asked) if self._each_cycle else 1))
+        stopped = (batch.episodes["stage"] == OVER) | (asked & self._callers_bits != 0)
+        return self._settled and bool(stopped.all())
 
     def scene(self, world: int = 0, overlay: int | None = None) -> Scene:
         """What there is to draw of a world, with the view and beliefs of the player in the slot `overlay`."""

@@ -8,37 +8,58 @@ from keepaway.policies.interface import MACRO, UserPolicy
 from keepaway.policies.row_generator import RowGenerator
 from keepaway.sim.chance import cycle_keys
 
+Indices = NDArray[np.intp]
+
 
 class Guest:
-    """Its rows are numbered by world, and within a world by player."""
+    """Its rows are numbered by world, and within a world by player.
+
+    Attributes:
+        by_position: it keeps memory and is not told its rows' numbers, so every call must hold them all,
+            even those whose episode is over. Under macro actions a row is then a world.
+    """
 
     def __init__(self, policy: UserPolicy, party: Party) -> None:
         self.policy, self._party, self._rng = policy, party, RowGenerator()
-        # Memory that is kept by position needs every row in its place, even one whose episode is over.
-        self.needs_all_rows = policy.remembers and not policy.takes_rows and party.layout.level != MACRO
+        self.each_cycle = party.layout.level != MACRO
+        self.by_position = policy.remembers and not policy.takes_rows
 
     def answer(self, batch: Batch, ready: NDArray[np.bool_]) -> None:
-        """Act for each of its players who is asked in a world that is `ready`."""
+        """Act for its players who are asked in a world that is `ready`."""
         party, episodes = self._party, batch.episodes
         asked = episodes["asked"] * ready & party.bits
         if not asked.any():
             return
-        if self.policy.remembers and len(new := self._rows(asked & ~episodes["met"])):
-            self.policy.player.reset(new)
-        rows = np.arange(len(asked) * len(party.slots)) if self.needs_all_rows else self._rows(asked)
-        worlds, places = np.divmod(rows, len(party.slots))
-        slots, layout = party.slots[places], party.layout
-        shown = batch.observations[:, party.observations].reshape(len(asked), len(party.slots), -1)
-        masks = party.masks[party.first_masks[places] + episodes["situations"][worlds, slots]]
-        keys = cycle_keys(batch.minds["chance"]["counter"][worlds, slots], batch.worlds["time"][worlds])
-        given = self.policy.act(shown[worlds, places], masks, self._rng.keyed(keys), rows)
-        checked = layout.checked(
-            f"the actions of {self.policy.name}", given, (len(slots), *layout.action_shape)
-        )
-        actions = batch.actions[:, party.actions].reshape(len(asked), len(party.slots), -1)
-        actions[worlds, places] = checked.reshape(len(slots), -1)
+        if self.by_position and not self.each_cycle:
+            asked &= -asked  # The first to be asked in each world.
+            rows = worlds = np.arange(len(asked))
+            places, new = (
+                self._flags(asked).argmax(axis=1),
+                (asked != 0) & (episodes["met"] & party.bits == 0),
+            )
+        else:
+            flags = self._flags(asked)
+            rows = np.arange(flags.size) if self.by_position else np.flatnonzero(flags)
+            (worlds, places), new = np.divmod(rows, len(party.slots)), self._flags(asked & ~episodes["met"])
+        if self.policy.remembers and new.any():
+            self.policy.reset(np.flatnonzero(new))
+        self._act(batch, rows, worlds, places)
         episodes["asked"] ^= asked
         episodes["met"] |= asked
 
-    def _rows(self, bits: NDArray[np.int64]) -> NDArray[np.intp]:
-        return np.flatnonzero(bits[:, None] >> self._party.slots & 1)
+    def _flags(self, bits: NDArray[np.int64]) -> NDArray[np.int64]:
+        """(worlds, its players)"""
+        flags: NDArray[np.int64] = bits[:, None] >> self._party.slots & 1
+        return flags
+
+    def _act(self, batch: Batch, rows: Indices, worlds: Indices, places: Indices) -> None:
+        party, layout, slots = self._party, self._party.layout, self._party.slots[places]
+        by_player = len(batch.episodes), len(party.slots), -1
+        shown = batch.observations[:, party.observations].reshape(by_player)[worlds, places]
+        masks = party.masks[party.first_masks[places] + batch.episodes["situations"][worlds, slots]]
+        keys = cycle_keys(batch.minds["chance"]["counter"][worlds, slots], batch.worlds["time"][worlds])
+        given = self.policy.act(shown, masks, self._rng.keyed(keys), rows)
+        checked = layout.checked(
+            f"the actions of {self.policy.name}", given, (len(rows), *layout.action_shape)
+        )
+        batch.actions[:, party.actions].reshape(by_player)[worlds, places] = checked.reshape(len(rows), -1)

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from keepaway.envs.acting import act
 from keepaway.envs.perception import reveal, see_late, sense
 from keepaway.envs.seats import (
+    GLIMPSED,
     NEW,
     OVER,
     PLAYING,
@@ -25,7 +26,7 @@ from keepaway.jit import entry, kernel
 from keepaway.lanes import WIDTH
 from keepaway.players.egocentric import write_beliefs
 from keepaway.players.features import Sheet, copy_features, enter_beliefs, keeper_count, work_out_features
-from keepaway.players.mind import Mind, Tracks
+from keepaway.players.mind import Mind, Tracks, is_known
 from keepaway.players.skills import size_up
 from keepaway.policies.choices import OUTSIDE
 from keepaway.policies.interface import BELIEF, FEATURES, MACRO
@@ -81,9 +82,12 @@ def advance(
     for at in range(len(episodes)):
         episode, world = episodes[at], worlds[at]
         game = Game(episode, world, players[at], minds[at], tracks[at], observations[at], actions[at])
-        while episode.stage == NEW or (episode.stage == PLAYING and not episode.asked):
-            if episode.stage == NEW:
-                begin(setup, seats, game)
+        while episode.stage in (NEW, GLIMPSED) or (episode.stage == PLAYING and not episode.asked):
+            # A first observation must not be blank. So the start is played once before with every eye open,
+            # and only the observations are kept.
+            glimpse, glimpsed = episode.stage == NEW and setup.glimpses, episode.stage == GLIMPSED
+            if episode.stage != PLAYING:
+                begin(setup, seats, game, glimpse)
             elif cycles <= 0:
                 return False
             else:
@@ -107,7 +111,9 @@ def advance(
             if world.ending != UNDER_WAY or world.time >= setup.max_cycles:
                 end_episode(episode, world)
             if setup.outsiders:
-                _ask(setup, seats, game, room.desk.sheet)
+                _ask(setup, seats, game, room.desk.sheet, glimpsed)
+            if glimpse:
+                episode.stage = GLIMPSED
     return True
 
 
@@ -122,7 +128,7 @@ def end_episode(episode: Episode, world: World) -> None:
 
 
 @kernel
-def _ask(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
+def _ask(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet, glimpsed: bool) -> None:
     """Note whose actions are needed from Python. If the world is to stop, write what they are shown."""
     model, episode = setup.model, game.episode
     for index in range(len(seats)):
@@ -134,16 +140,18 @@ def _ask(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
     if episode.stage == PLAYING and not episode.asked:
         return
     for first in range(0, len(seats), WIDTH):
-        end, wanted = min(first + WIDTH, len(seats)), False
+        end, lanes = min(first + WIDTH, len(seats)), 0
         for index in range(first, end):
             seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
-            if seat.script == OUTSIDE and seat.shown == FEATURES:
+            if seat.script != OUTSIDE or (glimpsed and seat.level != MACRO and not is_known(tracks[mind.me])):
+                continue
+            if seat.shown == FEATURES:
                 enter_beliefs(mind, tracks, sheet, index - first)
-                wanted = True
-            elif seat.script == OUTSIDE and seat.shown == BELIEF:
+                lanes |= 1 << index
+            elif seat.shown == BELIEF:
                 write_beliefs(model, mind, tracks, observation_of(game, seat))
-        if wanted:
+        if lanes:
             work_out_features(model, keeper_count(game.minds[0], game.tracks[0]), len(seats), sheet)
             for index in range(first, end):
-                if seats[index].script == OUTSIDE and seats[index].shown == FEATURES:
+                if lanes >> index & 1:
                     copy_features(sheet, index - first, observation_of(game, seats[index]))

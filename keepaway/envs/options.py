@@ -70,6 +70,9 @@ class Options:
         """The players' names as agents."""
         return player_names(len(self.keepers), len(self.takers))
 
+    def slot_of(self, label: str, name: object) -> int | None:
+        return None if name is None else self.names.index(checks.choice(label, name, self.names))
+
     def as_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in _DEFAULTS}
         return {
@@ -191,7 +194,12 @@ def _team(
         slot = slot.name if isinstance(slot, Script) else str(slot) if isinstance(slot, PathLike) else slot
         if isinstance(slot, str) and slot == AGENT and AGENT not in choices:
             raise InputError(
-                f"'agent' is an environment's caller, and here there is none: choose from {', '.join(choices)}"
+                f"'agent' is an environment's caller, and here there is none: "
+                f"choose from {', '.join(choices)}"
+            )
+        if isinstance(slot, str) and slot.startswith("<") and slot.endswith(">"):
+            raise InputError(
+                f"{slot} was a person or a Python object, which cannot be made again from its name"
             )
         if slot is None or (isinstance(slot, str) and not names_a_file(slot)):
             return checks.choice(f"{role} policy", slot, [*choices, "my_file.py:Name"])

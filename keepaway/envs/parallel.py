@@ -9,11 +9,11 @@ from pettingzoo import ParallelEnv
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, PAY
+from keepaway.envs.accounts import DECIDES, ENDING, PAY, end_flags
 from keepaway.envs.adapter import Adapter, metadata
 from keepaway.envs.session import NO_EPISODE, Outcome, Session, Snapshot
 from keepaway.players.features import Row
-from keepaway.sim.keepaway_referee import CUT_OFF, ENDING_NAMES, UNDER_WAY
+from keepaway.sim.keepaway_referee import ENDING_NAMES, UNDER_WAY
 from keepaway.sim.state import NOBODY
 
 Observations = dict[str, Row]
@@ -55,18 +55,18 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         self, actions: Mapping[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         session = self._session
-        if not self.agents:
+        if not (self.agents and session.started):
             raise InputError(NO_EPISODE)
         session.hand_in(self._checked(actions))
         outcome = session.play()
         account = outcome.accounts[0].tolist()
         observations, infos = self._tell(outcome, account)
-        pay, ending = account[PAY], account[ENDING]
+        pay, (terminated, truncated) = account[PAY], end_flags(account[ENDING])
         return (
             observations,
             {agent: sign * pay for agent, sign in self._signs.items()},
-            dict.fromkeys(session.agents, ending not in (UNDER_WAY, CUT_OFF)),
-            dict.fromkeys(session.agents, ending == CUT_OFF),
+            dict.fromkeys(session.agents, terminated),
+            dict.fromkeys(session.agents, truncated),
             infos,
         )
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, LAST_TO_DECIDE, PAY
+from keepaway.envs.accounts import DECIDES, ENDING, LAST_TO_DECIDE, PAY, end_flags
 from keepaway.envs.adapter import Adapter
 from keepaway.envs.session import Outcome, Session, Snapshot
-from keepaway.sim.keepaway_referee import CUT_OFF, ENDING_NAMES, UNDER_WAY
+from keepaway.sim.keepaway_referee import ENDING_NAMES
 
 MAX_WORLDS = 65_536
 
@@ -83,7 +83,7 @@ class RowAdapter(Adapter):
     def _endings(self, turn: Turn) -> tuple[NDArray[np.object_], NDArray[np.bool_], NDArray[np.bool_]]:
         """For each world: the ending's name or None, whether it terminates, and whether it truncates."""
         endings = turn.accounts[:, ENDING]
-        return _ENDING_NAMES[endings], (endings != UNDER_WAY) & (endings != CUT_OFF), endings == CUT_OFF
+        return _ENDING_NAMES[endings], *end_flags(endings)
 
     def _last_turn(self) -> Turn:
         self._session.check_started()

@@ -17,7 +17,7 @@ from keepaway.sim.survey import Chart, Scenery, Survey
 from keepaway.sim.vision import Picture
 
 # Values of `Episode.stage`. Zeroed records are UNUSED.
-UNUSED, NEW, PLAYING, OVER = range(4)
+UNUSED, NEW, GLIMPSED, PLAYING, OVER = range(5)
 
 TRAIL_LENGTH = 32
 
@@ -29,6 +29,7 @@ class Setup(Record):
     true_vision: bool
     max_cycles: int
     outsiders: int  # One bit for each seat that is played from Python.
+    glimpses: bool  # Whether any of those acts from the first cycle, and may not have seen by then.
     random_corner: bool
     ball_placed: bool
     ball_start: complex
@@ -69,7 +70,7 @@ class Episode(Record):
     steps: int
     paid: int
     decider: int
-    advised: int  # Tells which cycle and scripts the stored advice is for.
+    advised: int  # `script_bits` of this step's latest advice, and above those of all its advice.
     # This world's episodes since its episode 0.
     finished: int
     finished_cycles: int
@@ -84,6 +85,7 @@ class Desk(Record):
     scenery: Scenery
     chart: Chart
     sheet: Sheet
+    mind: Mind
 
 
 class Look(Survey):

@@ -1,5 +1,6 @@
 """The caller's side of a batch of games. Every environment is a thin adapter over this."""
 
+import json
 import secrets
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.accounts import ACCOUNT_WIDTH, hand_in, settle
+from keepaway.envs.advice import script_bits
 from keepaway.envs.batch import ALL
 from keepaway.envs.display import Display
 from keepaway.envs.games import Games
@@ -40,13 +42,13 @@ class Snapshot(NamedTuple):
 class Session:
     """Worlds in which a caller plays the slots marked "agent"."""
 
-    def __init__(self, size: int, render_mode: object = None, overlay: object = None, **given: Any) -> None:
+    def __init__(self, size: int, render_mode: object, /, overlay: object = None, **given: Any) -> None:
         self.options = options = check_options(given, agents=True)
         if AGENT not in options.players:
             raise InputError(
                 "an environment needs at least one player played by 'agent'; keepaway.run needs none"
             )
-        self.display = Display(render_mode, overlay, options.names)
+        self.display = Display(render_mode, options.slot_of("overlay", overlay))
         self.games = Games(options, size)
         self.batch, self.size = self.games.batch, size
         self._party = party = self.batch.parties[AGENT]
@@ -57,8 +59,11 @@ class Session:
         )  # Takers pay for every cycle.
         self.state_scales = state_scales(self.batch.setup.model, options.names)
         self.max_steps = np.iinfo(np.int64).max
-        self._advice = np.zeros((size, len(self.agents), self.layout.action_width), np.float32)
-        self._game = f"{SOURCE_DIGEST}, {size}, {options.as_json() | {'max_cycles': None}}"
+        seating = self.batch.seats[["level", "shown"]].tolist()
+        self._game = json.dumps(
+            [SOURCE_DIGEST, size, seating, options.as_json() | {"max_cycles": None}], sort_keys=True
+        )
+        self._has_advised = False
         self.started = False
         self.batch.episodes["seed"] = secrets.randbelow(checks.MAX_SEED - size) + np.arange(size)
         self.batch.episodes["number"] = -1
@@ -66,7 +71,6 @@ class Session:
     def reset(self, seeds: Any = None, worlds: Any = ALL) -> Outcome:
         """Play up to the caller's first turn. `seeds` is as for `restart`."""
         self.restart(seeds, worlds)
-        self.started = True
         return self.play()
 
     def restart(self, seeds: Any, worlds: Any) -> None:
@@ -81,14 +85,20 @@ class Session:
         """Take checked actions: one for each world under macro actions, and otherwise for each agent too."""
         party, batch = self._party, self.batch
         hand_in(batch.episodes, party.slots, party.actions.start, self.is_macro, actions, batch.actions)
+        if self._has_advised:
+            self._has_advised = False
+            batch.advise(party, 0)
 
     def play(self) -> Outcome:
         """Play until every world needs the caller or is over."""
         batch, party = self.batch, self._party
+        # If a user's object fails, or Ctrl-C is pressed, the worlds are left in mid-step.
+        self.started = False
         if self.display.mode == "human":
             self.display.show_play(self.games)
         while not self.games.advance():
             pass
+        self.started = True
         masks = np.empty((self.size, len(party.slots), self.layout.choices), np.int8)
         accounts = np.empty((self.size, ACCOUNT_WIDTH), np.int64)
         settle(batch.episodes, batch.worlds, party.slots, self.max_steps, party.masks, masks, accounts)
@@ -113,14 +123,15 @@ class Session:
             checks.choice("keeper policy", keepers, KEEPER_POLICIES),
             checks.choice("taker policy", takers, TAKER_POLICIES),
         )
-        self.batch.advise(self._party, *scripts, self._advice)
-        return self._advice[..., 0].astype(np.int64) if self.layout.choices else self._advice.copy()
+        advice, self._has_advised = self.batch.advise(self._party, script_bits(*scripts)), True
+        return advice[..., 0].astype(np.int64) if self.layout.choices else advice
 
     def snapshot(self) -> Snapshot:
         self.check_started()
         return Snapshot(self._game, tuple(array.tobytes() for array in self._bytes()))
 
     def restore(self, snapshot: object) -> None:
+        """Call `play` next, which finds the worlds already waiting and describes them."""
         if not isinstance(snapshot, Snapshot):
             raise InputError(f"set_state takes what get_state gave, not a {type(snapshot).__name__}")
         arrays = self._bytes()
@@ -130,7 +141,7 @@ class Session:
             )
         for array, content in zip(arrays, snapshot.arrays, strict=True):
             array[:] = np.frombuffer(content, np.uint8)
-        self.started = True
+        self._has_advised = bool(self.batch.episodes["advised"].any())
 
     def _bytes(self) -> list[NDArray[np.uint8]]:
-        return [array.reshape(-1).view(np.uint8) for array in (*self.batch.changing, self._advice)]
+        return [array.reshape(-1).view(np.uint8) for array in self.batch.changing]

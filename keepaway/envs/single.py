@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, PAY
+from keepaway.envs.accounts import DECIDES, ENDING, PAY, end_flags
 from keepaway.envs.adapter import metadata
 from keepaway.envs.rows import RowAdapter, Turn
 from keepaway.envs.session import NO_EPISODE, Session
 from keepaway.players.features import Row
-from keepaway.sim.keepaway_referee import CUT_OFF, ENDING_NAMES, UNDER_WAY
+from keepaway.sim.keepaway_referee import ENDING_NAMES, UNDER_WAY
 
 
 class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
@@ -39,12 +39,12 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
             raise InputError(NO_EPISODE)
         self._hand_in(action, ())
         turn = self._as_rows(self._session.play())
-        reward, ending = self._sign * turn.accounts.item(PAY), turn.accounts.item(ENDING)
+        terminated, truncated = end_flags(turn.accounts.item(ENDING))
         return (
             turn.observations[0],
-            reward,
-            ending not in (UNDER_WAY, CUT_OFF),
-            ending == CUT_OFF,
+            self._sign * turn.accounts.item(PAY),
+            terminated,
+            truncated,
             self._info(turn),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.seats import PLAYING, Game, Seat, Setup, observation_of
+from keepaway.envs.seats import GLIMPSED, PLAYING, Game, Seat, Setup, observation_of
 from keepaway.hints import overwrite
 from keepaway.jit import kernel
 from keepaway.players.mind import forget_everything
@@ -48,7 +48,7 @@ def check_starts(starts: object, names: tuple[str, ...], region: tuple[float, fl
 
 
 @kernel
-def begin(setup: Setup, seats: Rows[Seat], game: Game) -> None:
+def begin(setup: Setup, seats: Rows[Seat], game: Game, all_see: bool) -> None:
     params, episode, world, players = setup.model.params, game.episode, game.world, game.players
     _clear(setup, seats, game)
     open_game(params, world, players, episode.seed, episode.number)
@@ -62,6 +62,8 @@ def begin(setup: Setup, seats: Rows[Seat], game: Game) -> None:
             params, -cycles_ago
         )
         eyes.waited = (cycles_ago if eyes.synchronous else since_joining) % eyes.interval
+        if all_see:
+            eyes.waited = eyes.interval
         open_stream(game.minds[index].chance, episode.seed, episode.number, POLICY + index)
     corner = pick(episode.starts, 4) if setup.random_corner else 0
     _place(world.ball, corner, setup.ball_placed, setup.ball_start)
@@ -76,7 +78,7 @@ def begin(setup: Setup, seats: Rows[Seat], game: Game) -> None:
 @kernel
 def _clear(setup: Setup, seats: Rows[Seat], game: Game) -> None:
     episode = game.episode
-    episode.stage, episode.decider = PLAYING, 0
+    glimpsed, episode.stage, episode.decider = episode.stage == GLIMPSED, PLAYING, 0
     episode.asked = episode.met = episode.steps = episode.paid = episode.advised = 0
     if episode.number == 0:
         episode.finished = episode.finished_cycles = 0
@@ -88,7 +90,7 @@ def _clear(setup: Setup, seats: Rows[Seat], game: Game) -> None:
         for track in tracks:
             overwrite(track, setup.new_track)
         forget_everything(mind, tracks)
-        if seat.shown == SEE:
+        if seat.shown == SEE and not glimpsed:
             forget_picture(observation_of(game, seat))
 
 

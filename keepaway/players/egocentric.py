@@ -45,7 +45,7 @@ def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
     me, params = tracks[mind.me], model.params
     row[0] = is_known(me)
     write_vector(row, 1, me.pos * (1.0 / distance_scale(model)))
-    write_vector(row, 3, me.heading)
+    write_vector(row, 3, me.heading if is_known(me) else 0.0j)
     write_vector(row, 5, seen_along(me.heading, me.vel) * (1.0 / params.ball_speed_max))
     row[7] = clamp(mind.neck / ANGLE_SCALE, -1.0, 1.0)
     row[8], row[9] = mind.stamina / stamina_scale(model), min(1.0, mind.effort / params.effort_init)

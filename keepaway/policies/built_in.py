@@ -1,5 +1,6 @@
 """Policies as objects for a user's own loop."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from keepaway.records import Rows, zeros
 from keepaway.sim.chance import Stream
 from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.task import SIDES, check_region, team_sizes
+
+_AS_TAKERS = {"keepers": "hand", "takers": "agent"}
 
 
 class Policy:
@@ -42,13 +45,25 @@ class Policy:
     def reset(self, rows: ArrayLike) -> None:
         """Tell a policy with memory that these rows begin an episode. The scripts have none."""
 
-    def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None) -> Any:
-        """The action for one observation, or an array of them for a batch."""
-        rows = np.array(obs, np.float32, ndmin=2, order="C")
-        if rows.ndim != 2 or not np.isfinite(rows).all():
-            raise InputError(f"{self.name} takes an observation or a batch of them, all finite numbers")
-        actions = self.act(rows, None if mask is None else np.array(mask, np.int8, ndmin=2), self._rng)
+    def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None, rows: ArrayLike | None = None) -> Any:
+        """The action for one observation, or an array of them for a batch.
+
+        Args:
+            mask: the possible actions. If it is left out, all are.
+            rows: whose observations these are, for a policy with memory. By default 0, 1, and so on.
+        """
+        given = np.array(obs, ndmin=2)
+        if given.ndim != 2 or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
+            raise InputError(
+                f"{self.name} takes one agent's observation or a batch of them, all finite numbers"
+            )
+        masks = None if mask is None else np.array(mask, np.int8, ndmin=2)
+        numbers = np.arange(len(given)) if rows is None else np.array(rows, ndmin=1)
+        actions = self._act_for(given.astype(np.float32, order="C"), masks, numbers)
         return actions if np.ndim(obs) == 2 else actions[0]
+
+    def _act_for(self, obs: NDArray[np.float32], mask: Any, rows: NDArray[Any]) -> Any:
+        return self.act(obs, mask, self._rng)
 
     def __repr__(self) -> str:
         return f"<Policy {self.name}: {self.observations} to {self.actions}>"
@@ -89,7 +104,7 @@ class TakerScript(Script):
     observations, actions = "belief", "skills"
 
     def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
-        super().__init__(name, seed, {"keepers": "hand", "takers": "agent"} | options)
+        super().__init__(name, seed, options)
         self._models: dict[int, Any] = {}
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
@@ -119,16 +134,24 @@ class FromFile(Policy):
         self.user = user_policy(name)
         self.observations, self.actions = self.user.observations, self.user.actions
         super().__init__(name, seed, options)
+        self._met: set[int] = set()
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
+        return self.user.act(obs, mask, rng, np.arange(len(obs)))
+
+    def reset(self, rows: ArrayLike) -> None:
+        numbers = np.array(rows, ndmin=1)
+        self._met.update(numbers.tolist())
+        if self.user.remembers:
+            self.user.reset(numbers)
+
+    def _act_for(self, obs: NDArray[np.float32], mask: Any, rows: NDArray[Any]) -> Any:
+        if new := [row for row in rows.tolist() if row not in self._met]:
+            self.reset(new)
         if mask is None:
             keepers = team_sizes(self.env_options.get("task", "3v2"))[0]
             mask = np.ones((len(obs), len(action_names(self.actions, keepers))), np.int8)
-        return np.asarray(self.user.act(obs, mask, rng, np.arange(len(obs))))
-
-    def reset(self, rows: ArrayLike) -> None:
-        if self.user.remembers:
-            self.user.player.reset(np.asarray(rows))
+        return np.asarray(self.user.act(obs, mask, self._rng, rows))
 
 
 @entry
@@ -156,10 +179,13 @@ def _take_for_rows(
         skills[at] = SEARCH if situation == BALL_LOST else taker_skill(model, mind, tracks, situation, script)
 
 
-def load_policy(name: str, *, seed: int | None = None, **options: Any) -> Policy:
+def load_policy(
+    name: str | PathLike[str], *, role: str | None = None, seed: int | None = None, **options: Any
+) -> Policy:
     """Get a built-in policy by its name, or a user's as `my_file.py:Name`.
 
     Args:
+        role: "taker" for the `hand` taker. By default a name is a keeper's if there is such a keeper.
         seed: settles the policy's chance when it is called.
         options: `task` and `region`, by which a policy reads scaled observations. They join `env_options`.
     """
@@ -167,7 +193,12 @@ def load_policy(name: str, *, seed: int | None = None, **options: Any) -> Policy
         checks.choice("option", option, ("task", "region"))
     players = sum(team_sizes(options.get("task", "3v2")))
     check_region(checks.plain(options.get("region")), {}, players)
-    if isinstance(name, str) and names_a_file(name):
-        return FromFile(name, seed, options)
-    checks.choice("policy", name, [*dict.fromkeys(KEEPER_POLICIES + TAKER_POLICIES), "my_file.py:Name"])
-    return (KeeperScript if name in KEEPER_POLICIES else TakerScript)(name, seed, options)
+    name = str(name)
+    as_taker = role is not None and checks.choice("role", role, ("keeper", "taker")) == "taker"
+    if names_a_file(name):
+        return FromFile(name, seed, (_AS_TAKERS if as_taker else {}) | options)
+    names = TAKER_POLICIES if as_taker else KEEPER_POLICIES if role else SCRIPTS
+    checks.choice("policy", name, [*names, "my_file.py:Name"])
+    if as_taker or name not in KEEPER_POLICIES:
+        return TakerScript(name, seed, _AS_TAKERS | options)
+    return KeeperScript(name, seed, options)

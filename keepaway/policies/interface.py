@@ -1,9 +1,7 @@
-"""What a policy written in Python must have, and how one is found in a file."""
+"""What a policy written in Python must have."""
 
 import hashlib
-import importlib.util
 import inspect
-import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +11,7 @@ from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.players.command_box import COMMAND_NAMES
 from keepaway.players.skills import skills_by_name
+from keepaway.policies.files import PolicyFile
 
 LEVELS = ("macro", "skills", "commands")
 MACRO, SKILLS, COMMANDS = range(len(LEVELS))
@@ -24,37 +23,6 @@ def action_names(level: str, keepers: int) -> tuple[str, ...]:
     if level == LEVELS[COMMANDS]:
         return COMMAND_NAMES
     return tuple(skills_by_name(keepers))[: keepers if level == LEVELS[MACRO] else None]
-
-
-class PolicyFile:
-    """A Python file, imported when this is made or unpickled, so that its classes can be unpickled too."""
-
-    def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise InputError(f"there is no file {path}")
-        self._path = path.resolve()
-        source = self._path.read_bytes()
-        self.digest = hashlib.sha256(source).hexdigest()
-        name = f"keepaway_policy_{hashlib.sha256(bytes(self._path) + source).hexdigest()[:16]}"
-        if name not in sys.modules:
-            _import(name, self._path, source)
-        self.module = sys.modules[name]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PolicyFile, (self._path,)
-
-
-def _import(name: str, path: Path, source: bytes) -> None:
-    """Run a file as Python runs a script, with its folder searched for what it imports."""
-    spec: Any = importlib.util.spec_from_file_location(name, path)
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
 
 
 @dataclass(frozen=True)
@@ -76,7 +44,14 @@ class UserPolicy:
         return "rows" in inspect.signature(self.player.act).parameters
 
     def act(self, obs: Any, mask: Any, rng: Any, rows: Any) -> Any:
+        if self.file:
+            self.file.enter()
         return self.player.act(obs, mask, rng, **({"rows": rows} if self.takes_rows else {}))
+
+    def reset(self, rows: Any) -> None:
+        if self.file:
+            self.file.enter()
+        self.player.reset(rows)
 
     @property
     def digest(self) -> str | None:
@@ -107,9 +82,21 @@ def user_policy(given: object) -> UserPolicy:
 def _checked(name: str, file: PolicyFile | None, given: Any) -> UserPolicy:
     if not callable(getattr(given, "act", None)):
         raise InputError(f"{name} is not a policy: it needs a method act(obs, mask, rng)")
+    if isinstance(given, type):
+        _check_call(f"{name} must be made without arguments, or given as an object", given)
     player = given() if isinstance(given, type) else given
     for attribute, choices in (("observations", VIEWS), ("actions", LEVELS)):
         if not hasattr(player, attribute):
             raise InputError(f"{name} needs an attribute `{attribute}`, one of {', '.join(choices)}")
         checks.choice(f"`{attribute}` of {name}:", getattr(player, attribute), choices)
-    return UserPolicy(name, player.observations, player.actions, file, player)
+    policy = UserPolicy(name, player.observations, player.actions, file, player)
+    rule = f"the act of {name} must take obs, mask, rng and, if it likes, rows"
+    _check_call(rule, player.act, "obs", "mask", "rng", **({"rows": 0} if policy.takes_rows else {}))
+    return policy
+
+
+def _check_call(rule: str, function: Any, *arguments: object, **named: object) -> None:
+    try:
+        inspect.signature(function).bind(*arguments, **named)
+    except TypeError as error:
+        raise InputError(f"{rule}: {error}") from None

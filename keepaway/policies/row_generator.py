@@ -41,8 +41,10 @@ class RowGenerator(np.random.Generator):
         return uniform_table(self._keys, first, self._drawn).reshape(shape) + 2.0**-53
 
     def random(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
-        unit = self._unit(size) if out is None and dtype is np.float64 else None
-        return super().random(size, dtype, out) if unit is None else unit
+        unit = self._unit(size) if out is None else None
+        if unit is None:
+            return super().random(size, dtype, out)
+        return np.minimum(unit.astype(dtype), 1 - np.finfo(dtype).epsneg)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         unit = self._unit(size, low, high)

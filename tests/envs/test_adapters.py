@@ -1,12 +1,13 @@
 """What all the kinds of environment promise alike."""
 
 import copy
+import itertools
 import pickle
 
 import numpy as np
 import pytest
 from adapters_alike import AEC, COMMANDS, KINDS, MACRO, SKILLS, Parallel, Single, finish
-from users import Coin
+from users import Chaser, Coin
 
 import keepaway
 from keepaway import InputError
@@ -70,6 +71,61 @@ def test_asking_the_scripts_changes_nothing(options):
         action = asked.env.action_space.sample()
         step = asked.step(action)
         assert unasked.step(action) == step
+
+
+@pytest.mark.parametrize("actions", ["macro", "skills", "commands"])
+@pytest.mark.parametrize(("followed", "other"), [("hand", "random"), ("random", "hand")])
+def test_advice_that_is_not_followed_leaves_other_advice_alone(actions, followed, other):
+    env = Parallel(actions=actions).env
+    for seed in range(8):
+        env.reset(seed=seed)
+        length = 0
+        while env.agents:
+            env.scripted_actions(other)
+            advice = env.scripted_actions(followed)
+            env.scripted_actions(other)
+            np.testing.assert_equal(env.scripted_actions(followed), advice)
+            length += env.step(advice)[1]["keeper_0"]
+        assert length == keepaway.run(keepers=followed, episodes=1, seed=seed).lengths[0]
+
+
+def test_a_pass_that_was_only_advised_is_not_carried_on():
+    always, afresh = (Parallel(actions="commands").env for _ in range(2))
+    for seed in range(8):
+        always.reset(seed=seed)
+        afresh.reset(seed=seed)
+        while always.agents:
+            before = afresh.get_state()
+            np.testing.assert_equal(always.scripted_actions("hand"), afresh.scripted_actions("hand"))
+            afresh.set_state(before)
+            for env in (always, afresh):
+                env.step(env.scripted_actions("hold"))
+
+
+@each_kind
+def test_after_a_policy_has_failed_in_mid_step_a_reset_is_needed(kind):
+    class Frail(Chaser):
+        def act(self, obs, mask, rng):
+            return super().act(obs, mask, rng) * fault
+
+    fault, player = 1, kind(takers=Frail(), actions="skills")
+    first, advice, fault = player.reset(0), player.env.scripted_actions(), np.nan
+    with pytest.raises(InputError, match="the actions of <Frail>"):
+        player.step(advice)
+    fault = 1
+    with pytest.raises(InputError, match=r"call reset\(\) first"):
+        player.step(advice)
+    assert player.reset(0) == first
+    assert finish(player)[-1].terminated
+
+
+def test_a_state_fits_the_same_options_in_any_order():
+    one, other = (
+        Single(params=dict(pairs)) for pairs in itertools.permutations([("ball_rand", 0), ("kick_rand", 0)])
+    )
+    one.reset(0)
+    other.env.set_state(one.env.get_state())
+    assert finish(other) == finish(one)
 
 
 @each_kind

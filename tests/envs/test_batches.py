@@ -14,7 +14,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO, SAC
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import VecNormalize
-from users import Coin
+from users import Chaser, Coin
 
 from keepaway import InputError
 from keepaway.envs.sb3 import make_vec_env
@@ -111,6 +111,18 @@ def test_without_stable_baselines3_the_import_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "stable_baselines3.common.monitor", None)
     with pytest.raises(ImportError, match=r'pip install "\.\[train\]"'):
         runpy.run_path(sys.modules[make_vec_env.__module__].__file__)
+
+
+@pytest.mark.parametrize("others", [{}, {"keepers": ["agent", Coin(), Coin()]}, {"takers": Chaser()}])
+def test_a_window_shows_every_cycle_of_the_first_world(others, unpaced_windows, monkeypatch):
+    times = []
+    monkeypatch.setattr("keepaway.render.window.Window.show", lambda window, scene: times.append(scene.time))
+    env = gymnasium.make_vec(ID, 4, render_mode="human", **others)
+    env.reset(seed=0)
+    while not env.step(env.scripted_actions())[2][0]:
+        pass
+    env.close()
+    assert times == list(range(max(20, len(times))))
 
 
 def weights(model):

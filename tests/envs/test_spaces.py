@@ -10,6 +10,7 @@ import pytest
 from adapters_alike import ID
 
 from keepaway.envs import keepaway_v0
+from keepaway.envs.sb3 import make_vec_env
 from keepaway.rcss import Match
 
 PLACES = {
@@ -79,6 +80,16 @@ def test_every_value_has_a_name(task, observations):
     assert len(joined.reset(seed=0)[0]) == len(set(joined.feature_names)) == len(joined.feature_scales)
     assert joined.action_space.shape == (len(set(joined.action_names)),)
     assert len(env.state()) == len(set(env.state_names))
+
+
+@pytest.mark.parametrize("actions", ["skills", "commands"])
+@pytest.mark.parametrize(
+    ("observations", "vision", "name"),
+    [("features", "360", "dist_K1_T2"), ("belief", "cone", "self_known"), ("see", "360", "ball_distance")],
+)
+def test_every_agents_first_observation_is_filled_in(actions, observations, vision, name):
+    env = make_vec_env(40, seed=0, actions=actions, observations=observations, vision=vision, takers="agent")
+    assert (env.reset()[:, env.feature_names.index(name)] > 0).all()
 
 
 def test_the_state_holds_everyone_whatever_they_sense():

@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,7 @@ def test_slots_mix_the_caller_objects_and_scripts_at_their_own_levels():
     [
         (lambda rng, n: rng.random((n, 2))[:, 1], stats.uniform()),
         (lambda rng, n: rng.uniform(np.full(n, -1), 3), stats.uniform(-1, 4)),
+        (lambda rng, n: rng.random(n, np.float32), stats.uniform()),
         (lambda rng, n: rng.normal(2, 3, n), stats.norm(2, 3)),
         (lambda rng, n: rng.standard_normal(n), stats.norm()),
         (lambda rng, n: rng.gumbel(size=n), stats.gumbel_r()),
@@ -128,6 +130,64 @@ def test_rows_keep_their_numbers_and_are_reset_with_their_episodes(clock, option
     assert sorted(takers.finished[: len(episodes)]) == sorted(episodes)
 
 
+class Alternating:
+    """Passes on every third choice of an episode, counted by position."""
+
+    observations, actions = "features", "macro"
+
+    def __init__(self):
+        self.choices = np.zeros(512, int)
+
+    def reset(self, rows):
+        self.choices[rows] = 0
+
+    def act(self, obs, mask, rng):
+        self.choices[: len(obs)] += 1
+        return (self.choices[: len(obs)] % 3 == 0).astype(int)
+
+
+@pytest.mark.parametrize("takers", ["hand", Chaser()])
+def test_a_macro_policy_keeps_its_memory_by_world_in_any_batch(takers):
+    env, expected = gymnasium.make(ID, takers=takers), []
+    for episode in range(20):
+        env.reset(seed=None if episode else 1)
+        steps = []
+        while not (steps and steps[-1][2]):
+            steps.append(env.step(int(len(steps) % 3 == 2)))
+        expected.append(sum(step[1] for step in steps))
+    for batch_size in (1, 7, 512):
+        assert lengths(keepers=Alternating, takers=takers, episodes=20, batch_size=batch_size) == expected
+
+
+def test_files_in_two_folders_each_get_their_own_neighbours(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for choice in (0, 1):
+        folder = tmp_path / str(choice)
+        folder.mkdir()
+        for module in ("early_config", "late_config"):
+            (folder / f"{module}.py").write_text(f"CHOICE = {choice}")
+        (folder / "policy.py").write_text(
+            "import early_config\n"
+            "class P:\n"
+            "    observations, actions = 'features', 'macro'\n"
+            "    def act(self, obs, mask, rng):\n"
+            "        import late_config\n"
+            "        return [early_config.CHOICE + late_config.CHOICE] * len(obs)\n"
+        )
+    files = [f"{tmp_path}/{choice}/policy.py:P" for choice in (0, 1, 0)]
+    results = keepaway.compare(*files, episodes=60, seed=1).results
+    expected = [lengths(keepers=policy(act=lambda _, obs, *rest, k=k: [k] * len(obs))) for k in (0, 2, 0)]
+    assert [result.lengths.tolist() for result in results] == expected
+
+
+def test_a_loaded_policy_is_told_whose_rows_it_gets():
+    loaded = load_policy(Path(f"{__file__}:NumberedClock"))
+    loaded.user.player.cycles[:] = 9
+    for rows in ([2, 5], [5]):
+        loaded(np.zeros((len(rows), 13)), rows=rows)
+    assert loaded.user.player.cycles[[0, 2, 5]].tolist() == [9, 1, 2]
+
+
 def test_memory_by_position_is_refused_where_worlds_fall_out_of_step():
     with pytest.raises(InputError, match="fourth argument, `rows`"):
         gymnasium.make_vec(ID, 2, takers=Clock())
@@ -141,9 +201,12 @@ def policy(**attributes):
     ("options", "cause"),
     [
         ({"keepers": object()}, r"<object> is not a policy: it needs a method act\(obs"),
-        ({"keepers": type("Bare", (), {"act": print})}, "needs an attribute `observations`"),
+        ({"keepers": type("Bare", (), {"act": Coin.act})}, "needs an attribute `observations`"),
         ({"keepers": policy(actions="moves")}, "'moves'; choose from macro, skills, commands"),
         ({"keepers": policy(observations="see"), "vision": "true"}, "nothing is sensed"),
+        ({"keepers": policy(act=lambda self, obs: 0)}, "must take obs, mask, rng"),
+        ({"keepers": type("Needy", (Coin,), {"__init__": lambda self, x: 0})}, "made without arguments"),
+        ({"keepers": "<Mine>"}, "cannot be made again"),
         ({"takers": Coin()}, "a taker needs skills or commands"),
         ({"takers": "random"}, "unknown taker policy 'random'"),
         ({"keepers": load_policy("press")}, "unknown keeper policy 'press'"),
@@ -180,9 +243,11 @@ def test_a_file_is_played_hashed_and_repeated_on_the_command_line(tmp_path, caps
 
 
 def test_an_environment_with_a_policy_from_a_file_plays_on_in_another_process(tmp_path):
-    player = Parallel(keepers=["agent", f"{users.__file__}:Coin", "hand"], actions="commands")
+    file = Path(shutil.copy(users.__file__, tmp_path / "mine.py"))
+    player = Parallel(keepers=["agent", f"{file}:Coin", "hand"], actions="commands")
     player.reset(3)
     (tmp_path / "env").write_bytes(pickle.dumps(player.env))
+    file.write_text(file.read_text() + "# An edit.")
     code = (
         "import pickle; env = pickle.load(open('env', 'rb'))\n"
         "while env.agents: env.step(env.scripted_actions())\n"
@@ -217,8 +282,9 @@ def test_a_loaded_keeper_works_in_a_users_own_loop(name, game):
 def test_loaded_chance_and_takers_work_in_a_users_own_loop():
     assert own_loop(load_policy("random", seed=1), 5) == own_loop(load_policy("random", seed=1), 5)
     assert np.mean(own_loop(load_policy("random", seed=1), 200)) == pytest.approx(50.5, rel=0.1)
-    expected = np.mean(lengths(takers="press", episodes=100))
-    assert np.mean(own_loop(load_policy("press"), 100)) == pytest.approx(expected, rel=0.1)
+    for name in ("hand", "press"):
+        expected = np.mean(lengths(takers=name, episodes=100))
+        assert np.mean(own_loop(load_policy(name, role="taker"), 100)) == pytest.approx(expected, rel=0.1)
     assert len(set(own_loop(load_policy(f"{users.__file__}:Coin", seed=0), 5))) > 1
 
 
@@ -226,6 +292,7 @@ def test_loaded_chance_and_takers_work_in_a_users_own_loop():
     ("call", "cause"),
     [
         (lambda: load_policy("clever"), "choose from hand, hold, random, press"),
+        (lambda: load_policy("hand")({"keeper_0": np.zeros(13)}), "one agent's observation"),
         (lambda: load_policy("hand", vision="cone"), "unknown option 'vision'"),
         (lambda: load_policy("hand")(np.zeros(14)), "cannot read an observation of 14 values"),
         (lambda: load_policy("press")(np.zeros(13)), "cannot read an observation of 13 values"),
