@@ -71,5 +71,4 @@ def _send(params: Params, world: World, player: Player, mind: Mind, command: Com
         turn(params, world, player, command.first)
     elif command.kind == KICK:
         kick(params, world, player, command.first, command.second)
-    if neck != 0.0:
-        turn_neck(params, player, neck)
+    turn_neck(params, player, neck)

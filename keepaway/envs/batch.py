@@ -156,6 +156,7 @@ class Batch:
             for slot in own:
                 seat = self.seats[slot]
                 seat.level, seat.shown, seat.skills = layout.level, layout.view, layout.skills(slot).ravel()
+                seat.masked = who != AGENT or layout.choices > 0
                 seat.observation_start, seat.action_start = observed, acted
                 observed, acted = observed + len(layout.feature_names), acted + layout.action_width
                 seat.observation_end, seat.action_end = observed, acted

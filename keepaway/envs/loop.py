@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.acting import act
+from keepaway.envs.asking import ask, flush, show
 from keepaway.envs.perception import reveal, see_late, sense
 from keepaway.envs.seats import (
     GLIMPSED,
@@ -18,19 +19,11 @@ from keepaway.envs.seats import (
     Room,
     Seat,
     Setup,
-    observation_of,
 )
 from keepaway.envs.starts import begin
 from keepaway.hints import fetch_ahead, from_the_start
 from keepaway.jit import entry, kernel
-from keepaway.lanes import WIDTH
-from keepaway.players.egocentric import write_beliefs
-from keepaway.players.features import Sheet, copy_features, enter_beliefs, keeper_count, work_out_features
-from keepaway.players.mind import Mind, Tracks, is_known
-from keepaway.players.skills import size_up
-from keepaway.policies.choices import OUTSIDE
-from keepaway.policies.interface import BELIEF, FEATURES, MACRO
-from keepaway.policies.roles import must_choose
+from keepaway.players.mind import Mind, Tracks
 from keepaway.records import Rows
 from keepaway.sim.cycle import step
 from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
@@ -89,6 +82,7 @@ def advance(
             if episode.stage != PLAYING:
                 begin(setup, seats, game, glimpse)
             elif cycles <= 0:
+                flush(setup, seats, room.desk.queue, observations)
                 return False
             else:
                 cycles -= 1
@@ -110,10 +104,11 @@ def advance(
                 sense(model, seats, game, room)
             if world.ending != UNDER_WAY or world.time >= setup.max_cycles:
                 end_episode(episode, world)
-            if setup.outsiders:
-                _ask(setup, seats, game, room.desk.sheet, glimpsed)
+            if setup.outsiders and ask(setup, seats, game):
+                show(setup, seats, game, at, glimpsed, room.desk.queue, observations)
             if glimpse:
                 episode.stage = GLIMPSED
+    flush(setup, seats, room.desk.queue, observations)
     return True
 
 
@@ -125,33 +120,3 @@ def end_episode(episode: Episode, world: World) -> None:
     episode.stage, episode.asked = OVER, 0
     episode.finished += 1
     episode.finished_cycles += world.time
-
-
-@kernel
-def _ask(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet, glimpsed: bool) -> None:
-    """Note whose actions are needed from Python. If the world is to stop, write what they are shown."""
-    model, episode = setup.model, game.episode
-    for index in range(len(seats)):
-        seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
-        if seat.script == OUTSIDE:
-            situation = episode.situations[index] = size_up(model, mind, tracks)
-            if episode.stage == PLAYING and (seat.level != MACRO or must_choose(mind, tracks, situation)):
-                episode.asked |= 1 << index
-    if episode.stage == PLAYING and not episode.asked:
-        return
-    for first in range(0, len(seats), WIDTH):
-        end, lanes = min(first + WIDTH, len(seats)), 0
-        for index in range(first, end):
-            seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
-            if seat.script != OUTSIDE or (glimpsed and seat.level != MACRO and not is_known(tracks[mind.me])):
-                continue
-            if seat.shown == FEATURES:
-                enter_beliefs(mind, tracks, sheet, index - first)
-                lanes |= 1 << index
-            elif seat.shown == BELIEF:
-                write_beliefs(model, mind, tracks, observation_of(game, seat))
-        if lanes:
-            work_out_features(model, keeper_count(game.minds[0], game.tracks[0]), len(seats), sheet)
-            for index in range(first, end):
-                if lanes >> index & 1:
-                    copy_features(sheet, index - first, observation_of(game, seats[index]))

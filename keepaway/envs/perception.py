@@ -7,8 +7,8 @@ from keepaway.players.features import Row
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
 from keepaway.players.percepts import write_body, write_lines, write_mark, write_movers
-from keepaway.players.reckoning import feel, reckon
-from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self
+from keepaway.players.reckoning import feel, move_others, reckon
+from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self, replaces_all_tracks
 from keepaway.players.talk import believe_report
 from keepaway.policies.interface import SEE
 from keepaway.records import Rows
@@ -71,9 +71,16 @@ def _look_and_listen(
             )
             at += 1
         mind.heard = _listen(params, world, players, index) if steps else 0
+    current = 0
     for at in range(count):
         index = looks[at].player
         locate_self(model, minds[index], tracks[index][minds[index].me], pictures[at], looks[at].sightings)
+        current |= (
+            replaces_all_tracks(minds[index], tracks[index], pictures[at], looks[at].sightings) << index
+        )
+    for index in range(len(players) if steps else 0):
+        if not current >> index & 1:
+            move_others(model, minds[index], tracks[index])
     for at in range(count):
         index, picture = looks[at].player, pictures[at]
         believe_picture(model, minds[index], tracks[index], picture, looks[at].sightings)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import slicer
+from keepaway.lanes import WIDTH
 from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
@@ -43,6 +44,7 @@ class Seat(Record):
     script: int  # A built-in policy, or OUTSIDE.
     level: int  # What it is asked for: MACRO, SKILLS or COMMANDS.
     shown: int  # What it is shown: FEATURES, BELIEF or SEE.
+    masked: bool  # Whether it is given a mask, which follows from its situation.
     # Its columns in a world's observations and actions.
     observation_start: int
     observation_end: int
@@ -79,12 +81,22 @@ class Episode(Record):
     trail: Annotated[NDArray[np.complex64], Fixed(TRAIL_LENGTH, np.complex64)]  # A ring, indexed by time.
 
 
+class Queue(Record):
+    """Rows of features that are yet to be worked out. It takes seats of several worlds to fill the lanes."""
+
+    sheet: Sheet
+    worlds: Annotated[NDArray[np.int64], Fixed(WIDTH, np.int64)]
+    seats: Annotated[NDArray[np.int64], Fixed(WIDTH, np.int64)]
+    length: int
+
+
 class Desk(Record):
     """Room to work in, which the worlds use in turn."""
 
     scenery: Scenery
     chart: Chart
     sheet: Sheet
+    queue: Queue
     mind: Mind
 
 

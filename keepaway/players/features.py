@@ -118,9 +118,10 @@ def work_out_features(model: Model, keepers: int, players: int, sheet: Sheet) ->
 @kernel
 def copy_features(sheet: Sheet, lane: int, row: Row) -> None:
     """Until all have been placed once, the row is UNKNOWN."""
-    placed = sheet.oldest[lane] < NEVER
     for column in range(len(row)):
-        row[column] = sheet.features[np.uint64(column * WIDTH + lane)] if placed else UNKNOWN
+        row[column] = sheet.features[np.uint64(column * WIDTH + lane)]
+    if sheet.oldest[lane] >= NEVER:
+        row[:] = UNKNOWN
 
 
 @kernel

@@ -60,9 +60,6 @@ class Mind(Record):
     kicks: int
     ball_sighted_at: complex
     since_ball_sighted: int
-    # The opponent who is expected to go for the ball, and its step.
-    chaser: int
-    chase: complex
 
     # The last cycle's commands, to predict from.
     sent_kind: int

@@ -38,7 +38,10 @@ def feel(mind: Mind, sense: BodySense) -> None:
 
 @kernel
 def reckon(model: Model, minds: Rows[Mind], tracks: Rows[Tracks]) -> None:
-    """For players who have each had their `feel`. Short loops let the processor work on several at once."""
+    """Move the ball and oneself, for players who have each had their `feel`. `move_others` comes next.
+
+    Short loops let the processor work on several players at once.
+    """
     for index in range(len(minds)):
         mind = minds[index]
         mind.gaze *= unit(turn_made(model, tracks[index][mind.me].vel, last_sent(mind)) + mind.sent_neck)
@@ -46,10 +49,6 @@ def reckon(model: Model, minds: Rows[Mind], tracks: Rows[Tracks]) -> None:
         _roll_ball(model, minds[index], tracks[index])
     for index in range(len(minds)):
         _move_self(model, minds[index], tracks[index])
-    for index in range(len(minds)):
-        _pick_chaser(minds[index], tracks[index])
-    for index in range(len(minds)):
-        _move_others(model, minds[index], tracks[index])
 
 
 @kernel
@@ -72,7 +71,7 @@ def _move_self(model: Model, mind: Mind, tracks: Tracks) -> None:
     vel = mind.gaze * mind.motion
     expected = after_moving(model, pose_of(me), mind.last_effort, sent)
     # The scripts never dash to the side, and their test would take such a dash for a collision.
-    sideways = sent.kind == DASH and sent.second != 0.0
+    sideways = (sent.kind == DASH) & (sent.second != 0.0)
     if rarely(
         mind.collisions & BALL_COLLIDE != 0
         if sideways
@@ -119,22 +118,16 @@ def _bounce_ball(mind: Mind, tracks: Tracks, pos: complex) -> None:
 
 
 @kernel
-def _pick_chaser(mind: Mind, tracks: Tracks) -> None:
-    mind.chaser = nearest_opponent(mind, tracks, mind.ball.pos)[0]
-    mind.chase = direction_of(mind.ball.pos - tracks[max(0, mind.chaser)].pos) * 0.3
-
-
-@kernel
-def _move_others(model: Model, mind: Mind, tracks: Tracks) -> None:
+def move_others(model: Model, mind: Mind, tracks: Tracks) -> None:
     """Team-mates coast. As the benchmark's players have it, one opponent chases and the rest follow play."""
+    chaser = nearest_opponent(mind, tracks, mind.ball.pos)[0]
+    chase = direction_of(mind.ball.pos - tracks[max(0, chaser)].pos) * 0.3
     rolling = mind.ball.vel.real
     follow = complex(select(abs(rolling) > 1.0, 0.5, 0.25) * select(rolling > 0.0, 1.0, -1.0))
     for index in range(len(tracks)):
         track = tracks[index]
         if index != mind.me and is_known(track):
-            track.pos += (
-                track.vel if index < mind.team_size else mind.chase if index == mind.chaser else follow
-            )
+            track.pos += track.vel if index < mind.team_size else chase if index == chaser else follow
             track.vel *= model.params.player_decay
             track.age += 1
             track.motion_age += 1

@@ -34,6 +34,15 @@ def landmarks_wanted(mind: Mind) -> int:
 
 
 @kernel
+def replaces_all_tracks(mind: Mind, tracks: Tracks, picture: Picture, count: int) -> bool:
+    """Whether `believe_picture` will leave nothing of what was believed about the other players."""
+    named = 0
+    for item in range(count):
+        named += (picture[item].kind == PLAYER) & (picture[item].which != 0)
+    return is_known(tracks[mind.me]) and named == len(tracks) - 1
+
+
+@kernel
 def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, count: int) -> None:
     """Call `locate_self` first."""
     me = tracks[mind.me]

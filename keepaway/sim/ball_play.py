@@ -18,6 +18,7 @@ from keepaway.sim.state import (
     Player,
     Players,
     World,
+    aim_body,
     announce,
 )
 
@@ -156,7 +157,7 @@ def catch(
         jump = offset * ((distance - (params.ball_size + player.type.player_size)) / distance)
         player.pos += jump
         player.vel = 0.0j
-        player.next_body = angle_of(jump)
+        aim_body(player, angle_of(jump))
         announce(world, CATCH_LEFT if player.side == LEFT else CATCH_RIGHT)
         resolve_collisions(params, world, players)
     else:

@@ -22,7 +22,7 @@ def open_game(params: Params, world: World, players: Players, seed: int, episode
     set_wind(params, world)
     for player in players:
         player.pos = complex(-3.0 * player.number * player.side, -37.0)
-        player.heading = 1.0 + 0.0j
+        set_body(player, 0.0)
         player.arm_age = params.point_to_duration
         player.eyes.synchronous = player.version >= 18
         set_view(params, player.eyes, NORMAL, False)
@@ -46,9 +46,7 @@ def step(params: Params, world: World, players: Players) -> None:
         elif world.mode == BEFORE_KICK_OFF:
             player.vel = player.accel = 0.0j
         if world.mode != TIME_OVER:
-            player.neck = player.next_neck
-            if player.next_body != player.body:
-                set_body(player, player.next_body)
+            player.neck, player.body, player.heading = player.next_neck, player.next_body, player.next_heading
     if moving:
         move_ball(params, world)
         resolve_collisions(params, world, players)

@@ -2,7 +2,9 @@
 
 import math
 
+from keepaway.hints import rarely
 from keepaway.jit import kernel
+from keepaway.lanes import select
 from keepaway.sim.chance import any_direction, noise, spread, uniform
 from keepaway.sim.field import HALF_LENGTH, POST_RADIUS
 from keepaway.sim.geometry import direction_of, length, seen_along, shortened, squared, unit, within
@@ -26,11 +28,8 @@ def set_wind(params: Params, world: World) -> None:
 
 @kernel
 def slowness(params: Params, player: Player) -> float:
-    if player.pos.imag >= 0.0:
-        return 1.0
-    return (
-        params.slowness_on_top_for_left_team if player.side == LEFT else params.slowness_on_top_for_right_team
-    )
+    left, right = params.slowness_on_top_for_left_team, params.slowness_on_top_for_right_team
+    return select(player.pos.imag >= 0.0, 1.0, select(player.side == LEFT, left, right))
 
 
 @kernel
@@ -64,7 +63,9 @@ def move_player(params: Params, world: World, player: Player) -> None:
 @kernel
 def accelerated(vel: complex, accel: complex, accel_max: float, speed_max: float) -> complex:
     """The speed limit holds only in a cycle with acceleration."""
-    return shortened(vel + shortened(accel, accel_max), speed_max) if squared(accel) > 0.0 else vel
+    vel += shortened(accel, accel_max)
+    too_fast = (squared(vel) > speed_max * speed_max) & (squared(accel) > 0.0)
+    return shortened(vel, speed_max) if rarely(too_fast) else vel
 
 
 @kernel

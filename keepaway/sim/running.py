@@ -1,5 +1,6 @@
 """Commands that move the player's own body: dash, turn, turn_neck and move."""
 
+from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.lanes import select
 from keepaway.sim.chance import spread
@@ -8,7 +9,7 @@ from keepaway.sim.geometry import DEGREES, clamp, length, quantise, unit, wrap
 from keepaway.sim.modes import BEFORE_KICK_OFF, GOAL_LEFT, GOAL_RIGHT
 from keepaway.sim.motion import player_rand, slowness
 from keepaway.sim.params import Params
-from keepaway.sim.state import Leg, Player, Players, World
+from keepaway.sim.state import Leg, Player, Players, World, aim_body
 
 
 @kernel
@@ -69,7 +70,9 @@ def _cost(leg: Leg) -> float:
 def _push(params: Params, player: Player, leg: Leg, cost: float) -> complex:
     """A leg's acceleration in the body's frame."""
     power = clamp(-cost if leg.power < 0.0 else 2.0 * cost, params.min_dash_power, params.max_dash_power)
-    push = player.effort * power * player.type.dash_power_rate / slowness(params, player)
+    push = player.effort * power * player.type.dash_power_rate
+    if rarely(slowness(params, player) != 1.0):
+        push /= slowness(params, player)
     if leg.direction == 0.0:
         return complex(push, 0.0)
     sideways = abs(leg.direction) / 90.0
@@ -98,7 +101,7 @@ def turn(params: Params, world: World, player: Player, moment: float) -> None:
 
 @kernel
 def _turn_by(params: Params, world: World, player: Player, angle: float) -> None:
-    player.next_body = wrap(player.body + angle * (1.0 + spread(world.physics, player_rand(params, player))))
+    aim_body(player, wrap(player.body + angle * (1.0 + spread(world.physics, player_rand(params, player)))))
 
 
 @kernel

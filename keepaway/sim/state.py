@@ -91,6 +91,7 @@ class Player(Mover):
     neck: float
     # Turns take effect in the step.
     next_body: float
+    next_heading: complex
     next_neck: float
 
     stamina: float
@@ -152,5 +153,11 @@ def put(mover: Mover, pos: complex) -> None:
 
 @kernel
 def set_body(player: Player, angle: float) -> None:
-    player.body = player.next_body = angle
-    player.heading = unit(angle)
+    aim_body(player, angle)
+    player.body, player.heading = angle, player.next_heading
+
+
+@kernel
+def aim_body(player: Player, angle: float) -> None:
+    """Turn in the next step."""
+    player.next_body, player.next_heading = angle, unit(angle)
