@@ -49,7 +49,7 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """A large kernel with several callers in one entry. It is not inlined, to keep the compile short."""
+    """A large kernel that is called from several places, or seldom. It is not inlined."""
     return register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
 
 

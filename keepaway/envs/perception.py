@@ -42,7 +42,7 @@ def see_late(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
         _look_and_listen(model, seats, game, room, game.episode.late_opportunities, 0)
 
 
-@routine
+@kernel
 def _look_and_listen(
     model: Model, seats: Rows[Seat], game: Game, room: Room, opportunities: int, steps: int
 ) -> None:
@@ -94,7 +94,7 @@ def _look_and_listen(
             heard >>= 5
 
 
-@kernel
+@routine
 def _write_picture(model: Model, me: Player, done: Look, picture: Picture, chart: Chart, row: Row) -> None:
     """A look holds only what beliefs need, so the other landmarks and the lines' distances are added."""
     write_movers(model, me.side, picture, done.sightings, row)

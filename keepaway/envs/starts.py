@@ -6,7 +6,7 @@ from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.seats import GLIMPSED, PLAYING, Game, Seat, Setup, observation_of
 from keepaway.hints import overwrite
-from keepaway.jit import kernel
+from keepaway.jit import kernel, routine
 from keepaway.players.mind import forget_everything
 from keepaway.players.percepts import forget_picture
 from keepaway.policies.interface import SEE
@@ -47,7 +47,7 @@ def check_starts(starts: object, names: tuple[str, ...], region: tuple[float, fl
     return places
 
 
-@kernel
+@routine
 def begin(setup: Setup, seats: Rows[Seat], game: Game, all_see: bool) -> None:
     params, episode, world, players = setup.model.params, game.episode, game.world, game.players
     _clear(setup, seats, game)

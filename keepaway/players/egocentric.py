@@ -1,6 +1,6 @@
 """A player's beliefs as a row in [-1, 1], with everything else placed in the frame of its own body."""
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, routine
 from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
 from keepaway.players.mind import FORGOTTEN, Mind, Track, Tracks, has_ball, is_known, knows_ball, rank_from_me
 from keepaway.players.model import Model
@@ -39,7 +39,7 @@ def write_vector(row: Row, column: int, vector: complex) -> None:
     row[column], row[column + 1] = clamp(vector.real, -1.0, 1.0), clamp(vector.imag, -1.0, 1.0)
 
 
-@kernel
+@routine
 def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
     """Team-mates come before opponents, and each group nearest first, as the skills number them."""
     me, params = tracks[mind.me], model.params

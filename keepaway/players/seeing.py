@@ -1,6 +1,6 @@
 """Beliefs from a picture: where I am, where the others are, and what is not where I thought."""
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, routine
 from keepaway.lanes import select
 from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks, is_known, nearest, nearest_opponent
 from keepaway.players.model import Model
@@ -67,6 +67,8 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
         _miss_ball(model, mind, tracks, gaze, seen)
     else:
         _see_ball(model, mind, tracks, gaze, picture[ball])
+    if seen + 1 == 1 << len(tracks):
+        return
     for index in range(len(tracks)):
         if not seen & (1 << index) and is_known(tracks[index]):
             _miss_player(model, me, gaze, tracks[index], index >= mind.team_size)
@@ -127,7 +129,7 @@ def _see_player(me: Track, gaze: complex, sighting: Sighting, track: Track) -> N
         track.vel, track.motion_age = 0.0j, NEVER
 
 
-@kernel
+@routine
 def _see_anonymous_players(
     model: Model, mind: Mind, tracks: Tracks, gaze: complex, picture: Picture, count: int, seen: int
 ) -> int:

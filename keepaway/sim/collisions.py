@@ -1,5 +1,6 @@
 """Collisions between the ball and players. Only end positions count, so a fast ball passes through."""
 
+from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.sim.chance import any_direction
 from keepaway.sim.geometry import direction_of, within
@@ -33,7 +34,7 @@ def _propose_positions(params: Params, world: World, players: Players) -> bool:
     for index in range(len(players)):
         player = players[index]
         contact = player.type.player_size + params.ball_size
-        if within(player.pos - ball.pos, contact):
+        if rarely(within(player.pos - ball.pos, contact)):
             found = True
             player.next_events |= BALL_COLLIDE
             if world.mode == PLAY_ON:
@@ -44,7 +45,7 @@ def _propose_positions(params: Params, world: World, players: Players) -> bool:
         for other_index in range(index):
             other = players[other_index]
             contact = player.type.player_size + other.type.player_size
-            if within(player.pos - other.pos, contact):
+            if rarely(within(player.pos - other.pos, contact)):
                 found = True
                 player.next_events |= PLAYER_COLLIDE
                 other.next_events |= PLAYER_COLLIDE

@@ -2,7 +2,8 @@
 
 import math
 
-from keepaway.jit import kernel
+from keepaway.hints import rarely
+from keepaway.jit import kernel, routine
 from keepaway.sim.ball_play import kickable_distance
 from keepaway.sim.chance import Stream, pick, spread, uniform
 from keepaway.sim.collisions import resolve_collisions
@@ -50,7 +51,7 @@ def judge(params: Params, world: World, players: Players) -> None:
     if world.mode != PLAY_ON:
         world.stuck_at, world.stuck_for = ball.pos, 0
         return
-    if _is_stuck(params, world):
+    if rarely(_is_stuck(params, world)):
         _drop_ball(params, world, players)
     for player in players:
         player.pos = inside(player.pos, MARGIN)
@@ -85,7 +86,7 @@ def _is_stuck(params: Params, world: World) -> bool:
     return stayed
 
 
-@kernel
+@routine
 def _drop_ball(params: Params, world: World, players: Players) -> None:
     spot = inside(world.ball.pos, 0.0)
     if abs(spot.real) >= PENALTY_X and abs(spot.imag) <= PENALTY_Y:

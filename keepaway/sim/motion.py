@@ -3,7 +3,7 @@
 import math
 
 from keepaway.hints import rarely
-from keepaway.jit import kernel
+from keepaway.jit import kernel, routine
 from keepaway.lanes import select
 from keepaway.sim.chance import any_direction, noise, spread, uniform
 from keepaway.sim.field import HALF_LENGTH, POST_RADIUS
@@ -71,7 +71,7 @@ def accelerated(vel: complex, accel: complex, accel_max: float, speed_max: float
 @kernel
 def _disturbed(world: World, vel: complex, rand: float, weight: float) -> complex:
     vel += noise(world.physics, rand * min(length(vel), _RUNAWAY_SPEED))
-    if world.wind_rand > 1e-10:
+    if rarely(world.wind_rand > 1e-10):
         gust = complex(spread(world.physics, world.wind_rand), spread(world.physics, world.wind_rand))
         vel += (world.wind + gust) * (min(length(vel), _RUNAWAY_SPEED) / (_WIND_WEIGHT * weight))
     return vel
@@ -81,13 +81,13 @@ def _disturbed(world: World, vel: complex, rand: float, weight: float) -> comple
 def _travel(params: Params, world: World, mover: Mover, vel: complex, size: float, decay: float) -> bool:
     """Move by `vel`, and tell whether a post was hit."""
     pos, hit = mover.pos + vel, False
-    if abs(mover.pos.real) + abs(vel.real) + size > HALF_LENGTH - 2.0 * POST_RADIUS:
+    if rarely(abs(mover.pos.real) + abs(vel.real) + size > HALF_LENGTH - 2.0 * POST_RADIUS):
         pos, vel, hit = _among_posts(params, world, mover.pos, vel, POST_RADIUS + size)
     mover.pos, mover.vel, mover.accel = pos, vel * decay, 0.0j
     return hit
 
 
-@kernel
+@routine
 def _among_posts(
     params: Params, world: World, pos: complex, vel: complex, radius: float
 ) -> tuple[complex, complex, bool]:

@@ -1,5 +1,6 @@
 """Stamina, effort, recovery and capacity."""
 
+from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.sim.params import Params
 from keepaway.sim.state import Player
@@ -17,9 +18,9 @@ def refresh(params: Params, player: Player) -> None:
 @kernel
 def recover(params: Params, player: Player) -> None:
     """One cycle's rest, after any dash has been paid for."""
-    if player.stamina <= params.recover_dec_thr * params.stamina_max:
+    if rarely(player.stamina <= params.recover_dec_thr * params.stamina_max):
         player.recovery = max(params.recover_min, player.recovery - params.recover_dec)
-    if player.stamina <= params.effort_dec_thr * params.stamina_max:
+    if rarely(player.stamina <= params.effort_dec_thr * params.stamina_max):
         player.effort = max(player.type.effort_min, player.effort - params.effort_dec)
     if player.stamina >= params.effort_inc_thr * params.stamina_max:
         player.effort = min(player.type.effort_max, player.effort + params.effort_inc)
