@@ -53,8 +53,12 @@ def routine(function: Function) -> Function:
     return register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
 
 
-def slicer(function: Function) -> Function:
-    """A kernel that gives back part of an array. Without reference counts, it has to be pasted in."""
+def pasted(function: Function) -> Function:
+    """A kernel whose code is pasted into its caller before either is compiled.
+
+    That lets it give back part of an array, which needs reference counts otherwise. And a thin wrapper
+    round much code is spared a compiled copy of its own, which would take 10 to 20 MB.
+    """
     return cast(Function, numba.njit(inline="always")(function))
 
 

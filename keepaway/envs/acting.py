@@ -1,7 +1,7 @@
 """From a seat's script or action to the commands that its player sends."""
 
 from keepaway.envs.seats import Game, Seat, Setup, action_of
-from keepaway.jit import kernel
+from keepaway.jit import kernel, pasted
 from keepaway.lanes import toward_zero
 from keepaway.players.command_box import read_commands
 from keepaway.players.features import Sheet
@@ -37,7 +37,7 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
         carry_voices(model.params, game.players, speakers)
 
 
-@kernel
+@pasted
 def _commands(model: Model, seat: Seat, game: Game, index: int, sheet: Sheet) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
     if seat.level == COMMANDS:
@@ -51,7 +51,7 @@ def _commands(model: Model, seat: Seat, game: Game, index: int, sheet: Sheet) ->
     return whole_commands(model, mind, tracks, situation, skill)
 
 
-@kernel
+@pasted
 def whole_commands(
     model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int
 ) -> tuple[Command, float]:

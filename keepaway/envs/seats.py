@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.jit import slicer
+from keepaway.jit import pasted
 from keepaway.lanes import WIDTH
 from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks
@@ -125,11 +125,11 @@ class Game(NamedTuple):
     actions: Row
 
 
-@slicer
+@pasted
 def observation_of(game: Game, seat: Seat) -> Row:
     return game.observations[seat.observation_start : seat.observation_end]
 
 
-@slicer
+@pasted
 def action_of(game: Game, seat: Seat) -> Row:
     return game.actions[seat.action_start : seat.action_end]
