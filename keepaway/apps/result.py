@@ -1,5 +1,6 @@
 """What playing some episodes gave."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -37,7 +38,7 @@ class Result:
     @property
     def mean_length(self) -> float:
         """Episodes that were cut off count as `max_cycles` long. NaN if none was finished."""
-        return estimate(self.lengths).mean
+        return self.cycles / self.episodes if self.episodes else math.nan
 
     @property
     def ci95(self) -> float | None:

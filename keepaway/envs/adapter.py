@@ -28,8 +28,8 @@ class Adapter:
         self.feature_scales = np.tile(layout.feature_scales, len(owners))
         self.action_names = tuple(owner + name for owner in owners for name in layout.action_names)
         self.action_scales = np.tile(layout.action_scales, len(owners))
-        self.state_names = tuple(session.state_scales)
-        self.state_scales = np.array([*session.state_scales.values()], np.float32)
+        self.state_names = session.state_names
+        self.state_scales = session.state_scales.astype(np.float32)
         self.state_space = spaces.Box(-1.0, 1.0, self.state_scales.shape, np.float32)
 
     @property

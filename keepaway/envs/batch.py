@@ -74,8 +74,8 @@ class Batch:
         return cast(Setup, self._setups[0])
 
     @property
-    def changing(self) -> tuple[NDArray[Any], ...]:
-        """The arrays that hold all that play changes."""
+    def changing(self) -> tuple[Any, Any, Any, Any, Any, Any, Any]:
+        """The arrays that hold all that play changes, in the order that the loop takes them."""
         return (
             self.episodes,
             self.worlds,
@@ -97,13 +97,7 @@ class Batch:
         return advance(
             self._setups,
             self.seats,
-            self.episodes,
-            self.worlds,
-            self.players,
-            self.minds,
-            self.tracks,
-            self.observations,
-            self.actions,
+            *self.changing,
             self._desks,
             self._looks,
             self._pictures,

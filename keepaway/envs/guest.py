@@ -30,19 +30,20 @@ class Guest:
         asked = episodes["asked"] * ready & party.bits
         if not asked.any():
             return
-        if self.by_position and not self.each_cycle:
+        by_world = self.by_position and not self.each_cycle
+        if by_world:
             asked &= -asked  # The first to be asked in each world.
             rows = worlds = np.arange(len(asked))
-            places, new = (
-                self._flags(asked).argmax(axis=1),
-                (asked != 0) & (episodes["met"] & party.bits == 0),
-            )
+            places = self._flags(asked).argmax(axis=1)
         else:
             flags = self._flags(asked)
             rows = np.arange(flags.size) if self.by_position else np.flatnonzero(flags)
-            (worlds, places), new = np.divmod(rows, len(party.slots)), self._flags(asked & ~episodes["met"])
-        if self.policy.remembers and new.any():
-            self.policy.reset(np.flatnonzero(new))
+            worlds, places = np.divmod(rows, len(party.slots))
+        if self.policy.remembers:
+            met = episodes["met"]
+            new = (asked != 0) & (met & party.bits == 0) if by_world else self._flags(asked & ~met)
+            if new.any():
+                self.policy.reset(np.flatnonzero(new))
         self._act(batch, rows, worlds, places)
         episodes["asked"] ^= asked
         episodes["met"] |= asked

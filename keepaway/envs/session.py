@@ -57,7 +57,8 @@ class Session:
         self.signs: NDArray[np.float64] = np.where(
             party.slots < len(options.keepers), 1.0, -1.0
         )  # Takers pay for every cycle.
-        self.state_scales = state_scales(self.batch.setup.model, options.names)
+        scales = state_scales(self.batch.setup.model, options.names)
+        self.state_names, self.state_scales = tuple(scales), np.array([*scales.values()], np.float64)
         self.max_steps = np.iinfo(np.int64).max
         seating = self.batch.seats[["level", "shown"]].tolist()
         self._game = json.dumps(
@@ -112,8 +113,7 @@ class Session:
     def states(self) -> NDArray[np.float32]:
         self.check_started()
         states = np.empty((self.size, len(self.state_scales)), np.float32)
-        scales = np.fromiter(self.state_scales.values(), np.float64)
-        write_states(self.batch.worlds, self.batch.players, scales, states)
+        write_states(self.batch.worlds, self.batch.players, self.state_scales, states)
         return states
 
     def advice(self, keepers: object, takers: object) -> NDArray[Any]:

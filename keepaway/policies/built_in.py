@@ -10,7 +10,7 @@ from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.jit import entry
 from keepaway.players.egocentric import belief_scales, players_in, read_beliefs
-from keepaway.players.features import feature_names
+from keepaway.players.features import feature_count
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model, make_model
 from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
@@ -90,7 +90,7 @@ class KeeperScript(Script):
         keepers, takers = (
             team_sizes(self.env_options["task"]) if "task" in self.env_options else (usual, usual - 1)
         )
-        if takers < 1 or obs.shape[1] != len(feature_names(keepers, takers)):
+        if takers < 1 or obs.shape[1] != feature_count(keepers, keepers + takers):
             raise self._misfit(obs)
         script, choices = SCRIPTS.index(self.name), np.zeros(len(obs), np.int64)
         streams = zeros(Stream, len(obs))

@@ -73,8 +73,8 @@ def user_policy(given: object) -> UserPolicy:
         raise InputError(f"name the policy's class too, as in {given}:Name")
     path, _, name = given.rpartition(":")
     file = PolicyFile(Path(path).expanduser())
-    found = [key for key, value in vars(file.module).items() if hasattr(value, "act")]
     if not hasattr(file.module, name):
+        found = [key for key, value in vars(file.module).items() if hasattr(value, "act")]
         raise InputError(f"{path} defines no {name!r}; its policies are: {', '.join(found) or 'none'}")
     return _checked(given, file, getattr(file.module, name))
 
