@@ -36,11 +36,17 @@ def source_digest(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def _kernel_digest() -> str:
-    return source_digest("*.py", "sim/*.py", "players/*.py", "policies/*.py", "rcss/*.py", "envs/*.py")
+def _kernel_digest(module: str = "") -> str:
+    """Hash the simulator's sources, and those of the folders above it whose kernels a module can reach."""
+    above = {"rcss": ("rcss/*.py",), "observers": ("rcss/*.py", "observers/**/*.py")}
+    folder = module.removeprefix("keepaway.").partition(".")[0]
+    return source_digest(
+        "*.py", "sim/*.py", "players/*.py", "policies/*.py", "envs/*.py", *above.get(folder, ())
+    )
 
 
 SOURCE_DIGEST = _kernel_digest()
+_EVERY_DIGEST = _kernel_digest("keepaway.observers")
 
 
 def kernel(function: Function) -> Function:
@@ -66,10 +72,10 @@ def entry(function: Function) -> Function:
     """Compile a function that Python calls, release the GIL in it, and cache it on disk."""
     # numba's cache watches only the function's own file, but names its files after the function.
     checked = "_checked" if _CONFIG.BOUNDSCHECK else ""
-    function.__qualname__ += f"_{SOURCE_DIGEST}{checked}"
+    function.__qualname__ += f"_{_kernel_digest(function.__module__)}{checked}"
     compiled: Any = numba.njit(**KERNEL_OPTIONS, **_ENTRY_OPTIONS)(function)
     # After an edit in mid-import, the loaded modules match neither the old digest nor the new.
-    if compiled is not function and _kernel_digest() == SOURCE_DIGEST:
+    if compiled is not function and _kernel_digest("keepaway.observers") == _EVERY_DIGEST:
         with suppress(RuntimeError):  # No folder can be written.
             compiled.enable_caching()
     _entries.add(compiled)

@@ -9,6 +9,7 @@ from pygame import Event
 from keepaway import checks
 from keepaway.apps.controls import Devices
 from keepaway.apps.people import MAX_PEOPLE, CommandControls, MacroControls, Person
+from keepaway.apps.recording import recording
 from keepaway.apps.result import Progress, Result
 from keepaway.apps.run import check_episodes, check_headless
 from keepaway.apps.showing import Show
@@ -31,6 +32,9 @@ def play(
     seed: int = 0,
     video: str | PathLike[str] | None = None,
     overlay: str | None = None,
+    record: str | PathLike[str] | None = None,
+    percepts: bool = False,
+    overwrite: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
@@ -40,7 +44,8 @@ def play(
         people: one to three.
         actions: "macro" to choose when to pass and to whom, or "commands" to turn, dash and kick.
         episodes: 1,000 if left out.
-        seed, video, overlay, progress, options: as for `run`. `keepers` plays the other slots.
+        seed, video, overlay, record, percepts, overwrite, progress: as for `run`.
+        options: as for `run`. `keepers` plays the other slots.
     """
     controls = _CONTROLS[checks.choice("actions for play", actions, _CONTROLS)]
     checked = check_headless(options | {"actions": actions})
@@ -49,7 +54,8 @@ def play(
     episodes, seed = check_episodes(episodes, filmed=False), checks.seed(seed)
     require_display()  # SDL knows the names of keys only once its video has started.
     game = _Game(checked, [controls(slot, keepers) for slot in range(people)], video, overlay)
-    return game.play(seed, episodes, progress)
+    with recording(game.options, record, percepts, overwrite) as taping:
+        return game.play(seed, episodes, progress, taping)
 
 
 class _Game(Show):

@@ -4,8 +4,9 @@ import json
 import os
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from threading import Event
@@ -15,6 +16,7 @@ import numba
 import numpy as np
 
 from keepaway import checks
+from keepaway.apps.recording import Taping, recording
 from keepaway.apps.result import Progress, Result
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
@@ -38,6 +40,9 @@ def run(
     watch: bool = False,
     video: str | os.PathLike[str] | None = None,
     overlay: str | None = None,
+    record: str | os.PathLike[str] | None = None,
+    percepts: bool = False,
+    overwrite: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
@@ -50,6 +55,9 @@ def run(
         watch: show the episodes in a window. Closing it gives those finished so far.
         video: a .gif or .mp4 file to film them into.
         overlay: a player, such as "keeper_0", whose view and beliefs the window or video shows.
+        record: a folder to record every cycle to, as a trace (docs/traces.md).
+        percepts: record the players' raw senses too.
+        overwrite: replace a trace that is in that folder.
         progress: called with the episodes done and their total, once as play begins and then as it goes on.
         options: those of the environments (docs/options.md), except that `keepers` defaults to "hand".
     """
@@ -67,14 +75,17 @@ def run(
     if checks.switch("watch", watch) or video is not None:
         from keepaway.apps.showing import Show
 
-        return Show(checked, watch, video, overlay).play(seed, episodes, progress)
+        show = Show(checked, watch, video, overlay)
+        with recording(checked, record, percepts, overwrite) as taping:
+            return show.play(seed, episodes, progress, taping)
     if overlay is not None:
         raise InputError("an overlay is drawn in a window or a video, so it needs watch or video")
-    games.advance()  # Compile or load ahead of the clock.
-    job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)))
-    began = time.perf_counter()
-    job.play(min(threads, episodes), progress or (lambda done, total: None))
-    return Result(checked, seed, threads, time.perf_counter() - began, job.lengths, job.endings)
+    with recording(checked, record, percepts, overwrite) as taping:
+        games.advance()  # Compile or load ahead of the clock.
+        job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)), taping)
+        began = time.perf_counter()
+        job.play(min(threads, episodes), progress or (lambda done, total: None))
+        return Result(checked, seed, threads, time.perf_counter() - began, job.lengths, job.endings)
 
 
 def check_episodes(episodes: object, filmed: bool) -> int:
@@ -104,9 +115,9 @@ def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
 class _Job:
     """Episodes that threads take on, each as one of its worlds falls free."""
 
-    def __init__(self, options: Options, seed: int, episodes: int, batch_size: int) -> None:
+    def __init__(self, options: Options, seed: int, episodes: int, batch_size: int, taping: Taping) -> None:
         self.lengths, self.endings = np.zeros(episodes, np.int32), np.zeros(episodes, np.int8)
-        self._options, self._seed, self._batch_size = options, seed, batch_size
+        self._options, self._seed, self._batch_size, self._taping = options, seed, batch_size, taping
         self._numbers = iter(range(episodes))
         self._stop = Event()
 
@@ -118,10 +129,11 @@ class _Job:
             try:
                 helpers = [pool.submit(deque, self._work(done, thread), 0) for thread in range(1, threads)]
                 told = time.perf_counter()
-                for _ in self._work(done, 0):
-                    if time.perf_counter() - told > 0.1:
-                        progress(sum(done), total)
-                        told = time.perf_counter()
+                with closing(self._work(done, 0)) as moments:
+                    for _ in moments:
+                        if time.perf_counter() - told > 0.1:
+                            progress(sum(done), total)
+                            told = time.perf_counter()
                 while wait(helpers, timeout=0.1).not_done:
                     progress(sum(done), total)
                 for helper in helpers:
@@ -130,9 +142,17 @@ class _Job:
             finally:
                 self._stop.set()
 
-    def _work(self, done: list[int], thread: int) -> Iterator[None]:
-        """Play until no episode is left, and yield after every moment."""
+    def _work(self, done: list[int], thread: int) -> Generator[None]:
+        """Play until no episode is left, and yield after every moment. If one thread fails, all stop."""
         games = Games(self._options, self._batch_size)
+        try:
+            with self._taping(games.batch):
+                yield from self._moments(games, done, thread)
+        except Exception:
+            self._stop.set()
+            raise
+
+    def _moments(self, games: Games, done: list[int], thread: int) -> Iterator[None]:
         batch, free, playing = games.batch, np.arange(self._batch_size), 0
         episodes, worlds = batch.episodes, batch.worlds
         while not self._stop.is_set():

@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 
 from keepaway.apps.files import check_writable
+from keepaway.apps.recording import Taping
 from keepaway.apps.result import Progress, Result
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
@@ -26,7 +27,7 @@ class Show:
         self, options: Options, watch: bool, video: str | PathLike[str] | None, overlay: str | None
     ) -> None:
         self._overlay = options.slot_of("overlay", overlay)
-        self._options, self._watch, self._video = (
+        self.options, self._watch, self._video = (
             options,
             watch,
             None if video is None else _video_path(video),
@@ -35,7 +36,7 @@ class Show:
             require_display()
         self._games = Games(options, 1)
 
-    def play(self, seed: int, episodes: int, progress: Progress | None) -> Result:
+    def play(self, seed: int, episodes: int, progress: Progress | None, taping: Taping) -> Result:
         """If the window is closed early, the result is that of the episodes finished by then."""
         self._games.advance(0)  # Compile or load before a window opens.
         report = progress or (lambda done, total: None)
@@ -43,6 +44,7 @@ class Show:
         world, lengths, endings = self._games.batch.worlds[0], [], []
         began = time.perf_counter()
         with ExitStack() as outlets:
+            outlets.enter_context(taping(self._games.batch))
             film = outlets.enter_context(filming(self._video)) if self._video else None
             window = outlets.enter_context(closing(self._window())) if self._watch else None
             for scene in self._scenes(seed, episodes):
@@ -56,9 +58,7 @@ class Show:
                 if window and not window.show(scene, cycles):
                     break
         seconds = time.perf_counter() - began
-        return Result(
-            self._options, seed, 1, seconds, np.array(lengths, np.int32), np.array(endings, np.int8)
-        )
+        return Result(self.options, seed, 1, seconds, np.array(lengths, np.int32), np.array(endings, np.int8))
 
     def _scenes(self, seed: int, episodes: int) -> Iterator[Scene]:
         for number in range(episodes):
@@ -87,7 +87,7 @@ class Show:
     def _hear(self, event: pygame.Event) -> Scene | None:
         if event.type != pygame.KEYDOWN or event.key != pygame.K_TAB or event.mod & pygame.KMOD_ALT:
             return None
-        choices = [None, *range(len(self._options.names))]
+        choices = [None, *range(len(self.options.names))]
         step = -1 if event.mod & pygame.KMOD_SHIFT else 1
         self._overlay = choices[(choices.index(self._overlay) + step) % len(choices)]
         return self._scene()

@@ -66,6 +66,9 @@ Video = Annotated[Path | None, Option(help="Film the episodes as a .gif or .mp4.
 Overlay = Annotated[
     str | None, Option(help="Draw what a player sees and believes, such as keeper_0.", metavar="PLAYER")
 ]
+Record = Annotated[Path | None, Option(help="Record every cycle to a folder, as a trace.", metavar="DIR")]
+Percepts = Annotated[bool, Option("--percepts", help="Record the players' raw senses too.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 

@@ -73,6 +73,9 @@ def _run(
     watch: Annotated[bool, typer.Option("--watch", help="Show the episodes in a window.")] = False,
     video: flags.Video = None,
     overlay: flags.Overlay = None,
+    record: flags.Record = None,
+    percepts: flags.Percepts = False,
+    overwrite: flags.Overwrite = False,
     config: Annotated[
         Path | None,
         typer.Option(help="Repeat the run that printed this JSON. Flags override it.", metavar="FILE"),
@@ -105,6 +108,9 @@ def _play(
     seed: flags.Seed = None,
     video: flags.Video = None,
     overlay: flags.Overlay = None,
+    record: flags.Record = None,
+    percepts: flags.Percepts = False,
+    overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:
     """Play keepers yourself, by keyboard or gamepad. The window lists the keys."""

@@ -1,16 +1,15 @@
 """From a seat's script or action to the commands that its player sends."""
 
-from keepaway.envs.seats import Game, Seat, Setup, action_of
+from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of
 from keepaway.jit import kernel, pasted
 from keepaway.lanes import toward_zero
 from keepaway.players.command_box import read_commands
-from keepaway.players.features import Sheet
 from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
 from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
 from keepaway.players.talk import compose_report
 from keepaway.policies.interface import COMMANDS, SKILLS
-from keepaway.policies.roles import scripted_skill
+from keepaway.policies.roles import must_choose, scripted_skill
 from keepaway.records import Rows
 from keepaway.sim.ball_play import kick
 from keepaway.sim.commands import DASH, KICK, TURN, Command
@@ -18,15 +17,16 @@ from keepaway.sim.geometry import clamp
 from keepaway.sim.hearing import carry_voices, speak
 from keepaway.sim.params import Params
 from keepaway.sim.running import dash, turn, turn_neck
-from keepaway.sim.state import Player, World
+from keepaway.sim.state import LEFT, Player, World
 
 
 @kernel
-def act(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
+def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
     """Send every player's commands for this cycle."""
     model = setup.model
     for index in range(len(seats)):
-        command, neck = _commands(model, seats[index], game, index, sheet)
+        command, neck = _commands(model, seats[index], game, index, desk)
+        desk.deeds.necks[index] = neck
         _send(model.params, game.world, game.players[index], game.minds[index], command, neck)
     if not setup.true_vision:
         speakers = 0
@@ -38,16 +38,19 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, sheet: Sheet) -> None:
 
 
 @pasted
-def _commands(model: Model, seat: Seat, game: Game, index: int, sheet: Sheet) -> tuple[Command, float]:
+def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
     if seat.level == COMMANDS:
+        desk.deeds.skills[index], desk.deeds.chose[index] = NO_SKILL, False
         return read_commands(model, action_of(game, seat))
     situation, answer = size_up(model, mind, tracks), int(game.actions[seat.action_start])
     plan(model, mind, tracks, situation)
     if seat.level == SKILLS:
         skill = int(seat.skills[situation * SKILL_COUNT + answer])
     else:
-        skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, sheet)
+        skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, desk.sheet)
+    desk.deeds.skills[index] = skill
+    desk.deeds.chose[index] = mind.side == LEFT and must_choose(mind, tracks, situation)
     return whole_commands(model, mind, tracks, situation, skill)
 
 

@@ -10,11 +10,13 @@ from keepaway.envs.layout import Layout
 from keepaway.envs.loop import advance
 from keepaway.envs.options import AGENT, VISIONS, Options
 from keepaway.envs.seats import NEW, Desk, Episode, Look, Seat, Setup
+from keepaway.envs.tape import NO_TAPE, Tape, Words
 from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
+from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import SITUATIONS
 from keepaway.policies.choices import OUTSIDE, SCRIPTS
-from keepaway.policies.interface import MACRO, UserPolicy
+from keepaway.policies.interface import MACRO, SEE, UserPolicy
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params, Values, filled
@@ -68,6 +70,11 @@ class Batch:
         self._moment = max(size, _PLAYER_CYCLES_PER_CALL // count)
         self._pictures = zeros(Sighting, count, LANDMARK_COUNT + count + MAX_LINES)
         self._desks, self._looks = zeros(Desk, 1), zeros(Look, count)
+        self.tape: Tape | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy plays on unrecorded."""
+        return vars(self) | {"tape": None}
 
     @property
     def setup(self) -> Setup:
@@ -88,20 +95,39 @@ class Batch:
 
     def start(self, seeds: ArrayLike, numbers: ArrayLike, worlds: Any = ALL) -> None:
         """Give worlds a new episode each, which begins at the next `advance`."""
+        self.leave(worlds)
         episodes = self.episodes
         episodes["seed"][worlds], episodes["number"][worlds] = seeds, numbers
         episodes["stage"][worlds], episodes["asked"][worlds] = NEW, 0
 
     def advance(self, cycles: int | None = None) -> bool:
         """Play on for a moment, or for some cycles in all. Tell whether every world is now over or asking."""
+        left, tape = self._moment if cycles is None else cycles, self.tape
+        if not tape:
+            return self._advance(NO_TAPE, left)
+        while left > (room := tape.make_room(len(self.episodes))):
+            if self._advance(tape.words, room):
+                return True
+            left -= room
+        return self._advance(tape.words, left)
+
+    def leave(self, worlds: Any = ALL, cut_off: bool = False) -> None:
+        """Tell the tape, if there is one, that the present episodes of some worlds go no further."""
+        if self.tape:
+            self.tape.end_episodes(self.changing, np.arange(len(self.episodes))[worlds].reshape(-1), cut_off)
+
+    def keep_percepts(self) -> None:
+        """Keep every player's raw senses among the observations. They are NaN until they are next sensed."""
+        width = len(percept_scales(self.setup.model, len(self.seats)))
+        for seat in self.seats:
+            if not seat.keeps_percepts:
+                seat.keeps_percepts, seat.percepts_start = True, self.observations.shape[1]
+                seat.percepts_end = seat.percepts_start + width
+                self.observations = np.pad(self.observations, ((0, 0), (0, width)), constant_values=np.nan)
+
+    def _advance(self, tape: Words, cycles: int) -> bool:
         return advance(
-            self._setups,
-            self.seats,
-            *self.changing,
-            self._desks,
-            self._looks,
-            self._pictures,
-            self._moment if cycles is None else cycles,
+            self._setups, self.seats, *self.changing, self._desks, self._looks, self._pictures, tape, cycles
         )
 
     def advise(self, party: Party, scripts: int) -> NDArray[np.float32]:
@@ -154,4 +180,6 @@ class Batch:
                 seat.observation_start, seat.action_start = observed, acted
                 observed, acted = observed + len(layout.feature_names), acted + layout.action_width
                 seat.observation_end, seat.action_end = observed, acted
+                seat.keeps_percepts = layout.view == SEE
+                seat.percepts_start, seat.percepts_end = seat.observation_start, observed
         return parties

@@ -21,7 +21,8 @@ from keepaway.envs.seats import (
     Setup,
 )
 from keepaway.envs.starts import begin
-from keepaway.hints import fetch_ahead, from_the_start
+from keepaway.envs.tape import Words, record_cycle, record_end
+from keepaway.hints import fetch_ahead, from_the_start, rarely
 from keepaway.jit import entry, kernel
 from keepaway.players.mind import Mind, Tracks
 from keepaway.records import Rows
@@ -48,6 +49,7 @@ def advance(
     desks: Rows[Desk],
     looks: Rows[Look],
     pictures: Rows[Picture],
+    tape: Words,
     cycles: int,
 ) -> bool:
     """Play each world until it is over or asks, for at most `cycles` in all. Tell whether all got there.
@@ -62,6 +64,7 @@ def advance(
         tracks: (worlds, players, players), each player's beliefs about all.
         observations, actions: (worlds, columns), for the seats that are played from Python.
         desks, looks, pictures: room to work in, (1,) and twice (players,).
+        tape: NO_TAPE, or one with room for `cycles`.
     """
     setup, seats, looks, pictures = (
         setups[0],
@@ -91,7 +94,9 @@ def advance(
                 if outgrows_cache:
                     fetch_ahead(minds[following])
                     fetch_ahead(players[following])
-                act(setup, seats, game, room.desk.sheet)
+                act(setup, seats, game, room.desk)
+                if rarely(len(tape) > 0):
+                    record_cycle(tape, game, room.desk.deeds)
                 if outgrows_cache:
                     fetch_ahead(tracks[following])
                 if not setup.true_vision:
@@ -106,6 +111,9 @@ def advance(
                 end_episode(episode, world)
             if setup.outsiders and ask(setup, seats, game):
                 show(setup, seats, game, at, glimpsed, room.desk.queue, observations)
+            if rarely(len(tape) > 0) and episode.stage == OVER:
+                flush(setup, seats, room.desk.queue, observations)
+                record_end(tape, game, world.ending)
             if glimpse:
                 episode.stage = GLIMPSED
     flush(setup, seats, room.desk.queue, observations)

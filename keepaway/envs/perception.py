@@ -1,6 +1,6 @@
 """The only way from the world into a player's mind: its senses, or with `vision="true"` the state itself."""
 
-from keepaway.envs.seats import Game, Look, Room, Seat, observation_of
+from keepaway.envs.seats import Game, Look, Room, Seat, percepts_of
 from keepaway.hints import rarely
 from keepaway.jit import kernel, routine
 from keepaway.players.features import Row
@@ -10,7 +10,6 @@ from keepaway.players.percepts import write_body, write_lines, write_mark, write
 from keepaway.players.reckoning import feel, move_others, reckon
 from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self, replaces_all_tracks
 from keepaway.players.talk import believe_report
-from keepaway.policies.interface import SEE
 from keepaway.records import Rows
 from keepaway.sim.body_sense import sense_body
 from keepaway.sim.field import LANDMARK_COUNT
@@ -28,8 +27,8 @@ def sense(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     for index in range(len(seats)):
         body = sense_body(game.players[index])
         feel(game.minds[index], body)
-        if rarely(seats[index].shown == SEE):
-            write_body(model, body, observation_of(game, seats[index]))
+        if rarely(seats[index].keeps_percepts):
+            write_body(model, body, percepts_of(game, seats[index]))
     reckon(model, game.minds, game.tracks)
     early, game.episode.late_opportunities = opportunities(model.params, game.world.steps)
     _look_and_listen(model, seats, game, room, early, 1)
@@ -84,8 +83,8 @@ def _look_and_listen(
     for at in range(count):
         index, picture = looks[at].player, pictures[at]
         believe_picture(model, minds[index], tracks[index], picture, looks[at].sightings)
-        if rarely(seats[index].shown == SEE):
-            row = observation_of(game, seats[index])
+        if rarely(seats[index].keeps_percepts):
+            row = percepts_of(game, seats[index])
             _write_picture(model, players[index], looks[at], picture, room.desk.chart, row)
     for index in range(len(players)):
         heard = minds[index].heard

@@ -21,6 +21,7 @@ from keepaway.sim.vision import Picture
 UNUSED, NEW, GLIMPSED, PLAYING, OVER = range(5)
 
 TRAIL_LENGTH = 32
+NO_SKILL = -1
 
 
 class Setup(Record):
@@ -50,6 +51,10 @@ class Seat(Record):
     observation_end: int
     action_start: int
     action_end: int
+    # Its raw senses are kept among the observations if it is shown them, or if they are recorded.
+    keeps_percepts: bool
+    percepts_start: int
+    percepts_end: int
     placed: bool
     faced: bool
     start: complex
@@ -73,6 +78,7 @@ class Episode(Record):
     paid: int
     decider: int
     advised: int  # `script_bits` of this step's latest advice, and above those of all its advice.
+    label: int  # Its number on a tape, plus one. 0 while it is not on one.
     # This world's episodes since its episode 0.
     finished: int
     finished_cycles: int
@@ -90,6 +96,14 @@ class Queue(Record):
     length: int
 
 
+class Deeds(Record):
+    """What lay behind each seat's commands in the cycle just played."""
+
+    skills: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]  # NO_SKILL for bare commands.
+    chose: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]  # Between holding and passing.
+    necks: Annotated[NDArray[np.float64], Fixed(2 * MAX_TEAM_SIZE)]
+
+
 class Desk(Record):
     """Room to work in, which the worlds use in turn."""
 
@@ -98,6 +112,7 @@ class Desk(Record):
     sheet: Sheet
     queue: Queue
     mind: Mind
+    deeds: Deeds
 
 
 class Look(Survey):
@@ -128,6 +143,11 @@ class Game(NamedTuple):
 @pasted
 def observation_of(game: Game, seat: Seat) -> Row:
     return game.observations[seat.observation_start : seat.observation_end]
+
+
+@pasted
+def percepts_of(game: Game, seat: Seat) -> Row:
+    return game.observations[seat.percepts_start : seat.percepts_end]
 
 
 @pasted

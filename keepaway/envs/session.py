@@ -139,8 +139,10 @@ class Session:
             raise InputError(
                 "this state is from an environment with other options, or another number of worlds"
             )
+        self.batch.leave()
         for array, content in zip(arrays, snapshot.arrays, strict=True):
             array[:] = np.frombuffer(content, np.uint8)
+        self.batch.episodes["label"] = 0
         self._has_advised = bool(self.batch.episodes["advised"].any())
 
     def _bytes(self) -> list[NDArray[np.uint8]]:

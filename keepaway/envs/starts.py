@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.seats import GLIMPSED, PLAYING, Game, Seat, Setup, observation_of
+from keepaway.envs.seats import GLIMPSED, PLAYING, Game, Seat, Setup, percepts_of
 from keepaway.hints import overwrite
 from keepaway.jit import kernel, routine
 from keepaway.players.mind import forget_everything
@@ -90,8 +90,8 @@ def _clear(setup: Setup, seats: Rows[Seat], game: Game) -> None:
         for track in tracks:
             overwrite(track, setup.new_track)
         forget_everything(mind, tracks)
-        if seat.shown == SEE and not glimpsed:
-            forget_picture(observation_of(game, seat))
+        if seat.keeps_percepts and not (glimpsed and seat.shown == SEE):
+            forget_picture(percepts_of(game, seat))
 
 
 @kernel

@@ -18,7 +18,8 @@ LEFT, RIGHT = 1, -1
 MAX_TEAM_SIZE = 11
 NOBODY = -1
 
-# Bits of `Player.events`, as in the server's game logs.
+# Bits of `Player.events`, as in the server's game logs, where PRESENT is set for all who play.
+PRESENT = 0x1
 KICK, KICK_FAULT, CATCH, CATCH_FAULT = 0x2, 0x4, 0x10, 0x20
 BALL_COLLIDE, PLAYER_COLLIDE, POST_COLLIDE = 0x400, 0x800, 0x10000
 TACKLE, TACKLE_FAULT = 0x1000, 0x2000

@@ -1,0 +1,246 @@
+"""A buffer that the loop fills with every cycle, since no wrapper can see inside a macro step."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.envs.seats import NO_SKILL, Deeds, Episode, Game
+from keepaway.hints import overwrite, rarely
+from keepaway.jit import entry, kernel, pasted, routine
+from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks
+from keepaway.players.skills import HOLD, INTERCEPT
+from keepaway.records import DTYPES, Record, Rows
+from keepaway.sim.commands import KICK, NOTHING
+from keepaway.sim.geometry import angle_of
+from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
+from keepaway.sim.state import KICK_FAULT, LEFT, PRESENT, Player, Players, World
+
+Words = NDArray[np.int32]
+
+# Frames are turned into columns while they are still in the processor's cache.
+_TAPE_BYTES = 2 << 20
+
+
+class Moment(Record):
+    """A frame begins with one of these. Then come a `Role` for each player, and each player's `Belief`s."""
+
+    episode: int
+    seed: int
+    number: int
+    cycle: np.int32
+    final: np.int32
+    ending: np.int32
+    ball_x: np.float32
+    ball_y: np.float32
+    ball_vx: np.float32
+    ball_vy: np.float32
+
+
+class Role(Record):
+    x: np.float32
+    y: np.float32
+    vx: np.float32
+    vy: np.float32
+    body: np.float32
+    neck: np.float32
+    stamina: np.float32
+    effort: np.float32
+    recovery: np.float32
+    capacity: np.float32
+    events: np.int32
+    command: np.int32
+    argument_1: np.float32
+    argument_2: np.float32
+    turn_neck: np.float32
+    obeyed: np.int32
+    skill: np.int32
+    decision: np.int32
+
+
+class Belief(Record):
+    """About the ball, and then about each player in the order of the seats. In field coordinates."""
+
+    x: np.float32
+    y: np.float32
+    vx: np.float32
+    vy: np.float32
+    body: np.float32
+    age: np.int32
+
+
+class _Head(Record):
+    """It takes the place of a frame, ahead of the first."""
+
+    frames: int
+    episodes: int
+    by_number: bool
+    ignorance: Belief  # It is copied, since kernels are compiled on the promise that they meet no NaN.
+
+
+_HEAD, _MOMENT, _ROLE, _BELIEF = (DTYPES[layout] for layout in (_Head, Moment, Role, Belief))
+_HEAD_WORDS, _MOMENT_WORDS, _ROLE_WORDS, _BELIEF_WORDS = (
+    layout.itemsize // 4 for layout in (_HEAD, _MOMENT, _ROLE, _BELIEF)
+)
+
+NO_TAPE: Words = np.zeros((0, 0), np.int32)
+
+
+def frame_layout(players: int, observations: int, actions: int) -> np.dtype[Any]:
+    """A frame ends with copies of its world's rows of observations and actions."""
+    return np.dtype(
+        [
+            ("moment", _MOMENT),
+            ("roles", _ROLE, (players,)),
+            ("beliefs", _BELIEF, (players, 1 + players)),
+            ("observations", np.float32, (observations,)),
+            ("actions", np.float32, (actions + (observations + actions) % 2,)),
+        ]
+    )
+
+
+class Tape:
+    """Several batches of one thread may share it.
+
+    Args:
+        sink: is handed (frames, words) whenever the tape is drained, and must not keep them.
+        by_number: label episodes with their numbers, and not in the order in which they begin.
+    """
+
+    def __init__(self, layout: np.dtype[Any], sink: Callable[[Words], None], by_number: bool) -> None:
+        self.words: Words = np.zeros((1 + _TAPE_BYTES // layout.itemsize, layout.itemsize // 4), np.int32)
+        self._head, self._sink = self.words[0, :_HEAD_WORDS].view(_HEAD)[0], sink
+        self._head.by_number, self._head.ignorance = by_number, (*[np.nan] * 5, FORGOTTEN)
+        self._drained_at, self._intact = time.monotonic(), True
+
+    def make_room(self, worlds: int) -> int:
+        """Tell how many more cycles surely fit, with the episodes' ends. It is at least one."""
+        if self._head.frames > 0.75 * len(self.words) or time.monotonic() - self._drained_at > 1.0:
+            self.drain()
+        free = len(self.words) - 1 - int(self._head.frames)
+        return max(free // 2, free - worlds)
+
+    def drain(self) -> None:
+        """Once the sink has failed it gets nothing more, so that what it has is free of gaps."""
+        frames, intact = self._head.frames, self._intact
+        self._intact = False
+        self._head.frames, self._drained_at = 0, time.monotonic()
+        if intact and frames:
+            self._sink(self.words[1 : 1 + frames])
+        self._intact = intact
+
+    def end_episodes(
+        self, changing: tuple[Any, Any, Any, Any, Any, Any, Any], worlds: NDArray[np.intp], cut_off: bool
+    ) -> None:
+        """Add a last frame to the episodes that some worlds have under way on the tape."""
+        worlds = worlds[changing[0]["label"][worlds] != 0]
+        while len(worlds):
+            now, worlds = np.split(worlds, [self.make_room(len(worlds))])
+            _end_episodes(*changing, self.words, now, cut_off)
+
+
+@entry
+def _end_episodes(
+    episodes: Rows[Episode],
+    worlds: Rows[World],
+    players: Rows[Players],
+    minds: Rows[Rows[Mind]],
+    tracks: Rows[Rows[Tracks]],
+    observations: NDArray[np.float32],
+    actions: NDArray[np.float32],
+    tape: Words,
+    chosen: Rows[int],
+    cut_off: bool,
+) -> None:
+    for at in chosen:
+        game = Game(
+            episodes[at], worlds[at], players[at], minds[at], tracks[at], observations[at], actions[at]
+        )
+        record_end(tape, game, CUT_OFF if cut_off else game.world.ending)
+
+
+@routine
+def record_end(tape: Any, game: Any, ending: int) -> None:
+    moment, roles = _add_frame(tape, game)
+    moment.final, moment.ending = 1, ending
+    for role in roles:
+        role.command, role.obeyed, role.skill, role.decision = NOTHING, 0, NO_SKILL, NO_SKILL
+        role.argument_1 = role.argument_2 = role.turn_neck = 0.0
+    game.episode.label = 0
+
+
+@routine
+def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
+    """Call it between the commands and the step, when positions and beliefs are still those acted on."""
+    moment, roles = _add_frame(tape, game)
+    moment.final, moment.ending = 0, UNDER_WAY
+    for index in range(len(roles)):
+        role, mind, skill = roles[index], game.minds[index], deeds.skills[index]
+        role.command, role.argument_1, role.argument_2 = mind.sent_kind, mind.sent_first, mind.sent_second
+        missed = mind.sent_kind == KICK and game.players[index].next_events & KICK_FAULT != 0
+        role.obeyed = mind.sent_kind != NOTHING and not missed
+        role.turn_neck, role.skill = deeds.necks[index], skill
+        role.decision = skill - HOLD if deeds.chose[index] and skill < INTERCEPT else NO_SKILL
+
+
+@pasted
+def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
+    head, episode, ball, count = (
+        tape[0, :_HEAD_WORDS].view(_HEAD)[0],
+        game.episode,
+        game.world.ball,
+        len(game.players),
+    )
+    head.frames += 1
+    if not episode.label:
+        head.episodes += 1
+        episode.label = episode.number + 1 if head.by_number else head.episodes
+    frame, beliefs_start = tape[head.frames], _MOMENT_WORDS + count * _ROLE_WORDS
+    copies_start = beliefs_start + count * (1 + count) * _BELIEF_WORDS
+    moment, roles = frame[:_MOMENT_WORDS].view(_MOMENT)[0], frame[_MOMENT_WORDS:beliefs_start].view(_ROLE)
+    beliefs, copies = (
+        frame[beliefs_start:copies_start].view(_BELIEF),
+        frame[copies_start:].view(np.float32),
+    )
+    moment.episode, moment.seed, moment.number = episode.label - 1, episode.seed, episode.number
+    moment.cycle = game.world.time
+    moment.ball_x, moment.ball_y = ball.pos.real, ball.pos.imag
+    moment.ball_vx, moment.ball_vy = ball.vel.real, ball.vel.imag
+    for index in range(count):
+        _note_state(game.players[index], roles[index])
+        _note_beliefs(game.minds[index], game.tracks[index], head.ignorance, beliefs[index * (1 + count) :])
+    for column in range(len(game.observations)):
+        copies[column] = game.observations[column]
+    for column in range(len(game.actions)):
+        copies[len(game.observations) + column] = game.actions[column]
+    return moment, roles
+
+
+@kernel
+def _note_state(player: Player, role: Any) -> None:
+    role.x, role.y, role.vx, role.vy = player.pos.real, player.pos.imag, player.vel.real, player.vel.imag
+    role.body, role.neck, role.events = player.body, player.neck, player.events | PRESENT
+    role.stamina, role.effort = player.stamina, player.effort
+    role.recovery, role.capacity = player.recovery, player.capacity
+
+
+@kernel
+def _note_beliefs(mind: Mind, tracks: Tracks, ignorance: Belief, beliefs: Rows[Belief]) -> None:
+    _note_track(mind.ball, float(mind.side), ignorance, beliefs[0])
+    slot = 0 if mind.side == LEFT else len(tracks) - mind.team_size
+    for track in tracks:
+        _note_track(track, float(mind.side), ignorance, beliefs[1 + slot])
+        slot = slot + 1 if slot + 1 < len(tracks) else 0
+
+
+@kernel
+def _note_track(track: Track, flip: float, ignorance: Belief, belief: Any) -> None:
+    if rarely(track.age >= NEVER):
+        overwrite(belief, ignorance)
+        return
+    pos, vel = track.pos * flip, track.vel * flip
+    belief.x, belief.y, belief.vx, belief.vy = pos.real, pos.imag, vel.real, vel.imag
+    belief.body = angle_of(track.heading * flip)
+    belief.age = min(track.age, FORGOTTEN)
