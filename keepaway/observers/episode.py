@@ -16,7 +16,8 @@ class Episode(Frames):
         label: its value in the column `episode`.
         seed, number: what settles its chance, in a simulation. Otherwise None.
         length: in cycles.
-        ending: "out", "taken", "cut_off" or "time_over"; None if it was left unfinished.
+        ending: "out", "taken", "cut_off", "time_over", or "unknown" where a log does not tell.
+            None if it was left unfinished.
     """
 
     def __init__(self, header: Header, entry: Any, fetch: Callable[[], pa.Table]) -> None:

@@ -39,8 +39,8 @@ BODY_COMMANDS = {
     commands.CATCH: "catch",
     commands.MOVE: "move",
 }
-TIME_OVER = max(ENDING_NAMES) + 1
-ENDINGS = ENDING_NAMES | {TIME_OVER: "time_over"}
+TIME_OVER, UNKNOWN = max(ENDING_NAMES) + 1, max(ENDING_NAMES) + 2
+ENDINGS = ENDING_NAMES | {TIME_OVER: "time_over", UNKNOWN: "unknown"}
 
 
 class Member(NamedTuple):

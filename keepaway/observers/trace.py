@@ -30,7 +30,7 @@ class Part(Protocol):
     def read(self, columns: Sequence[str]) -> pa.Table: ...
 
 
-class PartInMemory:
+class _PartInMemory:
     def __init__(self, table: pa.Table) -> None:
         self._table = table
 
@@ -125,7 +125,7 @@ class Trace:
 
     def _pieces(self, part: Part) -> NDArray[Any]:
         """An entry for each episode's rows in a part."""
-        keys = [name for name in ("seed", "number") if name in self]
+        keys = [name for name in ("seed", "number", "length") if name in self]
         table = part.read(["episode", "cycle", "final", "ending", *keys])
         labels = as_array(table["episode"])
         order = np.argsort(labels, kind="stable")
@@ -135,7 +135,8 @@ class Trace:
         last = table.take(as_column(order[firsts + rows - 1]))
         for name in ("episode", "ending", *keys):
             pieces[name] = as_array(last[name])
-        pieces["length"] = as_array(last["cycle"]) + ~as_array(last["final"])
+        if "length" not in keys:
+            pieces["length"] = as_array(last["cycle"]) + ~as_array(last["final"])
         return pieces
 
     def _episode(self, place: int) -> Episode:
@@ -160,6 +161,10 @@ class Trace:
                     pieces.append(_rows(part.read(columns), rows))
                     found.append(labels[rows])
         return _rows(pa.concat_tables(pieces), np.argsort(np.concatenate(found), kind="stable"))
+
+
+def trace_in_memory(header: Header, table: pa.Table) -> Trace:
+    return Trace(header, [_PartInMemory(table)])
 
 
 def _rows(table: pa.Table, rows: NDArray[np.intp]) -> pa.Table:

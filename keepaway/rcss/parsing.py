@@ -10,13 +10,13 @@ from keepaway.sim.commands import Command
 from keepaway.sim.gaze import WIDTH_NAMES
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_LARGEST = 1e6
+LARGEST = 1e6
 _WORDS = r"[-0-9a-zA-Z().+*/?<>_ ]"
 _UNQUOTED_SAY = re.compile(rf'"[^"]*"|\(say ({_WORDS}+)\)')
 _QUOTED_WORDS = re.compile(rf'"{_WORDS}*"')
 
 # By name and number of arguments.
-_NUMERIC = {
+NUMERIC_FORMS = {
     ("dash", 1): commands.DASH,
     ("dash", 2): commands.DASH,
     ("turn", 1): commands.TURN,
@@ -46,11 +46,15 @@ class Request:
     name: str
 
 
+def is_number(text: str) -> bool:
+    """By the server's grammar, which leaves out nan and inf."""
+    return bool(_NUMBER.fullmatch(text))
+
+
 def number(token: object) -> float:
-    """Read a number as the server's grammar has it, which leaves out nan and inf."""
-    if not isinstance(token, str) or not _NUMBER.fullmatch(token):
+    if not isinstance(token, str) or not is_number(token):
         raise ValueError(f"{token!r} is not a number")
-    return max(-_LARGEST, min(_LARGEST, float(token)))
+    return max(-LARGEST, min(LARGEST, float(token)))
 
 
 def read_commands(text: str) -> Iterator[Command | Say | Request]:
@@ -79,8 +83,8 @@ def _read(expression: sexp.Expression) -> list[Command] | list[Say] | list[Reque
             return [Command(commands.STOP_POINTING, 0.0, 0.0)]
         case ["dash", list(), *others] if len(others) < 2:
             return [_read_leg(leg) for leg in expression[1:]]
-        case [str(name), *arguments] if (name, len(arguments)) in _NUMERIC:
-            return [_with_numbers(_NUMERIC[name, len(arguments)], arguments)]
+        case [str(name), *arguments] if (name, len(arguments)) in NUMERIC_FORMS:
+            return [_with_numbers(NUMERIC_FORMS[name, len(arguments)], arguments)]
     raise ValueError(f"{expression} is not a command")
 
 

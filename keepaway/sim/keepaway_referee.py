@@ -19,7 +19,7 @@ UNDER_WAY, OUT, TAKEN, CUT_OFF = range(4)
 ENDING_NAMES = {OUT: "out", TAKEN: "taken", CUT_OFF: "cut_off"}
 
 CYCLES_TO_TAKE = 4
-_CLEAR_DISTANCE = 9.15
+CLEAR_DISTANCE = 9.15
 
 
 @kernel
@@ -95,7 +95,7 @@ def _drop_ball(params: Params, world: World, players: Players) -> None:
     for _ in range(10):
         moved = False
         for player in players:
-            radius = _CLEAR_DISTANCE + player.type.player_size
+            radius = CLEAR_DISTANCE + player.type.player_size
             if squared(player.pos - spot) <= radius * radius:
                 put(player, _cleared(spot, player.pos, radius + 1e-5))
                 moved = True
@@ -111,7 +111,7 @@ def _cleared(ball: complex, pos: complex, radius: float) -> complex:
     """Where a player is sent: straight out to the circle, then along it until it is near enough the pitch."""
     max_x, max_y = HALF_LENGTH + MARGIN, HALF_WIDTH + MARGIN
     away = direction_of(pos - ball if pos != ball else 1.0 + 1.0j) * radius
-    cornered = abs(ball.real) > max_x - _CLEAR_DISTANCE and abs(ball.imag) > max_y - _CLEAR_DISTANCE
+    cornered = abs(ball.real) > max_x - CLEAR_DISTANCE and abs(ball.imag) > max_y - CLEAR_DISTANCE
     if cornered and abs((ball + away).real) > HALF_LENGTH and abs((ball + away).imag) > HALF_WIDTH:
         away = -away
     if abs((ball + away).real) > max_x:
