@@ -10,11 +10,12 @@ from keepaway.checks import InputError
 
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
+    from keepaway.apps.info import info
     from keepaway.apps.play import play
     from keepaway.apps.run import run
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "compare", "play", "run"]
+__all__ = ["InputError", "compare", "info", "play", "run"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

@@ -23,6 +23,7 @@ KERNEL_OPTIONS: Any = {
 }
 _ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 _CONFIG: Any = numba.config
+_QUICK_TO_COMPILE = ("keepaway.observers", "keepaway.rcss.sexp", "keepaway.envs.tape")
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
 
@@ -104,7 +105,8 @@ class _CompileWatch(event.Listener):
         # Doing both halves of a complex number at once gains a tenth, and not unrolling loops half that.
         _CONFIG.SLP_VECTORIZE = 1
         binding.set_option("keepaway", "-unroll-runtime=false")
-        if not self._told:
+        is_long = len(self._saved) == 1 and not dispatcher.py_func.__module__.startswith(_QUICK_TO_COMPILE)
+        if is_long and not self._told:
             self._told = True
             logging.getLogger("keepaway").warning(
                 "Compiling the simulator for this machine: about half a minute, the first time only."

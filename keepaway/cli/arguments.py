@@ -69,6 +69,7 @@ Overlay = Annotated[
 Record = Annotated[Path | None, Option(help="Record every cycle to a folder, as a trace.", metavar="DIR")]
 Percepts = Annotated[bool, Option("--percepts", help="Record the players' raw senses too.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
+Rcl = Annotated[Path | None, Option(help="The .rcl of an .rcg, if it is not beside it.", metavar="FILE")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 

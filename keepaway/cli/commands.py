@@ -14,6 +14,7 @@ from keepaway.apps.run import check_headless, load_config, run
 from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
+from keepaway.cli.info import info
 from keepaway.sim.params import setting
 
 app = typer.Typer(
@@ -164,6 +165,9 @@ def _compare(
             output.print_json(comparison.report())
         else:
             output.print_differences(comparison)
+
+
+app.command()(info)
 
 
 @app.command("params")

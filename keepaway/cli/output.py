@@ -2,7 +2,7 @@
 
 import json
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -46,7 +46,7 @@ def _length(result: Result) -> str:
     return estimate(result.lengths).describe()
 
 
-def _team(policies: Sequence[str]) -> str:
+def team(policies: Sequence[str]) -> str:
     return policies[0] if len(set(policies)) == 1 else ",".join(policies)
 
 
@@ -68,6 +68,18 @@ def _note_cut_offs(results: Sequence[Result]) -> None:
         print(f"{count:,} cut off at {limit:,} cycles and counted as that long, so the true mean is higher.")
 
 
+def print_lines(lines: Iterable[tuple[str, str]]) -> None:
+    """Names from a log may hold anything, and must not steer the terminal."""
+    for label, text in lines:
+        print(f"{label:<13}" + "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text))
+
+
+def outcome_lines(length: Estimate, ends: Mapping[str, int]) -> list[tuple[str, str]]:
+    shares = (f"{name.replace('_', ' ')} {n:,} ({n / sum(ends.values()):.1%})" for name, n in ends.items())
+    interval = "" if length.ci95 is None else ", with its 95% interval"
+    return [("Mean length", f"{length.describe()} cycles{interval}"), ("Endings", ", ".join(shares))]
+
+
 def print_result(result: Result, as_json: bool) -> None:
     if as_json:
         print_json(result.report())
@@ -76,24 +88,21 @@ def print_result(result: Result, as_json: bool) -> None:
         print("The window was closed before an episode had ended.")
         return
     options = result.options
-    ends = [f"{name.replace('_', ' ')} {n:,} ({n / result.episodes:.1%})" for name, n in result.ends.items()]
-    interval = "" if result.ci95 is None else ", with its 95% interval"
-    lines = {
-        "Game": f"{options.describe()}, {_team(options.keepers)} against {_team(options.takers)}",
-        "Episodes": f"{result.episodes:,} with seed {result.seed}",
-        "Mean length": f"{_length(result)} cycles{interval}",
-        "Endings": ", ".join(ends),
-        "Speed": _speed([result]),
-    }
-    for label, text in lines.items():
-        print(f"{label:<13}{text}")
+    print_lines(
+        [
+            ("Game", f"{options.describe()}, {team(options.keepers)} against {team(options.takers)}"),
+            ("Episodes", f"{result.episodes:,} with seed {result.seed}"),
+            *outcome_lines(estimate(result.lengths), result.ends),
+            ("Speed", _speed([result])),
+        ]
+    )
     _note_cut_offs([result])
 
 
 def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]) -> None:
     """A row for each policy, with one column of the caller's."""
     first = comparison.results[0]
-    print(f"{first.options.describe()}, against {_team(first.options.takers)} takers")
+    print(f"{first.options.describe()}, against {team(first.options.takers)} takers")
     print(f"{first.episodes:,} episodes each with seed {first.seed}; lengths in cycles, with 95% intervals\n")
     table = Table("Keepers", box=None, pad_edge=False)
     for title in ("Mean length", heading, "Out", "Taken", "Cut off"):

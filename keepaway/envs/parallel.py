@@ -48,7 +48,7 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
         """Play up to the first decision: of a seed's episode 0, or with no seed, of the next episode."""
-        outcome = self._session.reset(None if seed is None else checks.seed(seed))
+        outcome = self._session.reset_to(None if seed is None else checks.seed(seed), options)
         return self._tell(outcome, outcome.accounts[0].tolist())
 
     def step(

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES
 from keepaway.policies.interface import MACRO
 
 NO_EPISODE = "no episode is under way; call reset() first"
+_MOST_EPISODES = 10**18
 
 
 class Outcome(NamedTuple):
@@ -72,6 +74,14 @@ class Session:
     def reset(self, seeds: Any = None, worlds: Any = ALL) -> Outcome:
         """Play up to the caller's first turn. `seeds` is as for `restart`."""
         self.restart(seeds, worlds)
+        return self.play()
+
+    def reset_to(self, seed: int | None, options: object) -> Outcome:
+        """As `reset` for one world, where `options["episode"]` can pick any of a seed's episodes."""
+        if not isinstance(options, Mapping) or "episode" not in options:
+            return self.reset(seed)
+        number = checks.whole_number("the episode", options["episode"], 0, _MOST_EPISODES)
+        self.batch.start(self.batch.episodes["seed"] if seed is None else seed, number)
         return self.play()
 
     def restart(self, seeds: Any, worlds: Any) -> None:

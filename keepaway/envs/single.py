@@ -31,7 +31,7 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
     ) -> tuple[Row, dict[str, Any]]:
         seed = None if seed is None else checks.seed(seed)
         gymnasium.Env.reset(self, seed=seed)
-        turn = self._as_rows(self._session.reset(seed))
+        turn = self._as_rows(self._session.reset_to(seed, options))
         return turn.observations[0], self._info(turn)
 
     def step(self, action: Any) -> tuple[Row, float, bool, bool, dict[str, Any]]:

@@ -71,8 +71,13 @@ class Recorder:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
 
+
+class _SeeThrough:
+    """Gymnasium's wrappers hide methods such as `scripted_actions`, which a recorder must not."""
+
+    env: Any
+
     def __getattr__(self, name: str) -> Any:
-        """Gymnasium's wrappers hide methods such as `scripted_actions`. This one changes nothing."""
         if name.startswith("_") or "env" not in vars(self):
             raise AttributeError(name)
         return getattr(self.env, name)
@@ -91,7 +96,7 @@ class _AECRecorder(Recorder, BaseWrapper[Any, Any, Any]):
     pass
 
 
-class _GymRecorder(Recorder, gymnasium.Wrapper[Any, Any, Any, Any]):  # type: ignore[misc]
+class _GymRecorder(Recorder, _SeeThrough, gymnasium.Wrapper[Any, Any, Any, Any]):  # type: ignore[misc]
     def step(self, action: Any) -> Any:
         """The game itself does not hear of a `TimeLimit`."""
         outcome = self.env.step(action)
@@ -100,7 +105,7 @@ class _GymRecorder(Recorder, gymnasium.Wrapper[Any, Any, Any, Any]):  # type: ig
         return outcome
 
 
-class _VectorRecorder(Recorder, VectorWrapper):
+class _VectorRecorder(Recorder, _SeeThrough, VectorWrapper):
     def step(self, actions: Any) -> Any:
         outcome = self.env.step(actions)
         if len(self._sessions) == self.num_envs:

@@ -10,8 +10,6 @@ __all__ = ["VecEnv", "VecRecorder"]
 
 
 class VecRecorder(Recorder, VecEnvWrapper):
-    __getattr__ = VecEnvWrapper.__getattr__
-
     def reset(self) -> Any:
         return self.venv.reset()
 

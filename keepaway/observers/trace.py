@@ -96,6 +96,11 @@ class Trace:
         return tuple(self.header.players)
 
     @property
+    def seeds(self) -> list[int]:
+        """Those of a simulation's episodes, each once."""
+        return np.unique(self._entries["seed"]).tolist() if "seed" in self else []
+
+    @property
     def frame_count(self) -> int:
         """A .kwy has a row for each episode, and those hold no play."""
         return 0 if self.header.source == "kwy" else int(self._first_rows[-1])

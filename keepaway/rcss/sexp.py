@@ -60,7 +60,7 @@ class Scan(NamedTuple):
 
     def heads(self, lists: Places) -> NDArray[np.float64]:
         """The code of each list's first word, or 0. A list that is never closed has one too."""
-        own, first = self.nodes[lists], self.nodes[lists + 1]
+        own, first = self.nodes.take(lists), self.nodes.take(lists + 1)
         named = (own["kind"] == LIST) & (first["kind"] == WORD) & (first["depth"] > own["depth"])
         return np.where(named, first["value"], 0.0)
 

@@ -12,10 +12,12 @@ from keepaway.observers.logs.kinds import beside, kind_of
 from keepaway.observers.logs.kwy import EpisodeLog
 from keepaway.observers.logs.rcg import GameLog
 from keepaway.observers.logs.rcl import STOPPAGE_BITS, UNSTATED, CommandLog
+from keepaway.observers.logs.shows import Shows
 from keepaway.observers.logs.timeline import KEEPAWAY_CALL, Timeline
 from keepaway.observers.schema import (
     BALL_PARTS,
     BODY_COMMANDS,
+    COUNTERS,
     ENDINGS,
     KEEPAWAY,
     SOCCER,
@@ -38,6 +40,7 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
     kind = KEEPAWAY if game.settings.server_params.get("keepaway") else SOCCER
     names = _names(kind, [*shows.players])
     counts: dict[str, Any] = {"log_version": game.version} | episodes.span_of(shows.times)
+    counts["counters"] = _last_counters(shows)
     counts |= {"penalties": game.penalties} if game.penalties else {}
     commands, why_not = _companion(rcl, "rcl", CommandLog, notes)
     steps = steps_of(shows.times, commands)
@@ -83,6 +86,8 @@ def read_commands(rcl: Path) -> Trace:
     joined, _ = _companion(beside(rcl, "rcg"), "rcg", lambda rcg: read_game(rcg, rcl), notes)
     if joined is not None and joined.frame_count and not joined.header.why_no_commands:
         return cast(Trace, joined)
+    if joined is not None and joined.header.why_no_commands:
+        notes.append(f"{joined.header.why_no_commands}. It was read alone.")
     commands = CommandLog(rcl)
     notes, calls = notes + commands.notes, commands.calls
     steps = np.unique(np.append(commands.steps, [step for step, _ in calls]).astype(np.int64))
@@ -136,6 +141,14 @@ def _names(kind: str, slots: list[int]) -> dict[int, str]:
     }
 
 
+def _last_counters(shows: Shows) -> dict[str, int]:
+    """All the players' commands that were carried out, those before the first frame included."""
+    names = [name for name in BODY_COMMANDS.values() if name in COUNTERS]
+    return {
+        name: sum(int(player[f"count_{name}"].max()) for player in shows.players.values()) for name in names
+    }
+
+
 def _command_counts(commands: CommandLog) -> dict[str, Any]:
     kinds = np.bincount(commands.sent.kinds, minlength=max(BODY_COMMANDS) + 1)
     received = {name: int(kinds[kind]) for kind, name in BODY_COMMANDS.items() if kinds[kind]}
@@ -147,7 +160,7 @@ def _calls_by_frame(commands: CommandLog, steps: Places) -> Any:
     """A call goes with the first frame that is not before it."""
     calls: dict[int, list[str]] = {}
     for step, call in commands.calls:
-        stamp = step ^ UNSTATED if step & UNSTATED == UNSTATED and step not in steps else step
+        stamp = step ^ UNSTATED if step & UNSTATED == UNSTATED else step
         calls.setdefault(int(np.searchsorted(steps, stamp)), []).append(call)
     places = np.full(len(steps) + 1, -1)
     places[[*calls]] = np.arange(len(calls))
@@ -164,7 +177,8 @@ def _keepaway_ends(game: GameLog, commands: CommandLog | None, notes: list[str])
     if not len(times):
         return {}
     if game.marked_ends:
-        return {time: codes.get(ending, UNDER_WAY) for time, ending in game.marked_ends.items()}
+        start = {int(times[0]): UNDER_WAY} if times[0] > 1 else {}
+        return start | {time: codes.get(ending, UNDER_WAY) for time, ending in game.marked_ends.items()}
     play = episodes.Play(game.shows, game.settings.server_params)
     kwy, _ = _companion(beside(game.path, "kwy"), "kwy", EpisodeLog, notes)
     if kwy and not play.could_reset_at(kwy.ends):
@@ -183,6 +197,6 @@ def _keepaway_ends(game: GameLog, commands: CommandLog | None, notes: list[str])
         likely = dict(zip(endings, play.likely_endings([*endings]).tolist(), strict=True))
         endings |= {time: likely[time] for time in unknown}
         notes.append(
-            f"No .kwy tells whether {len(unknown):,} episodes ended out or taken, so their frames were judged."
+            f"No .kwy tells whether {len(unknown):,} episodes ended out or taken, so the frames were judged."
         )
     return endings

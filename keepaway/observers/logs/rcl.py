@@ -21,7 +21,7 @@ UNSTATED = 2**STOPPAGE_BITS - 1  # Old servers log no stoppage.
 
 _CALL = re.compile(r"\(referee ([^()]*)\)")
 _RECEIVED = np.frombuffer(b"Recv ", np.uint8)
-_COMMA, _COLON, _SPACE, _OPEN, _UNDERSCORE = b",: (_"
+_COMMA, _COLON, _SPACE, _OPEN, _CLOSE, _UNDERSCORE = b",: ()_"
 _JUNK, _OTHER, _BRACKETED, _PLAYER, _CONTINUED = range(5)
 
 
@@ -74,9 +74,8 @@ class CommandLog:
         is_player |= (kinds == _CONTINUED) & (senders >= 0) & ~lines.torn
 
         scan = self._file.scan(lines, np.where(is_player, bodies, lines.ends))
-        unread = (kinds == _JUNK) | (
-            lines.torn & ((scan.faults != 0) | (kinds == _OTHER) | (kinds == _CONTINUED))
-        )
+        is_partial = (scan.faults != 0) | (kinds == _CONTINUED) | (lines.text[lines.ends - 1] != _CLOSE)
+        unread = (kinds == _JUNK) | (lines.torn & is_partial)
         for line in np.flatnonzero(kinds == _BRACKETED).tolist():
             if call := _CALL.fullmatch(lines[line], bodies[line] - lines.starts[line]):
                 self.calls.append((int(steps[line]), call[1].strip()))
@@ -90,7 +89,7 @@ class CommandLog:
 
 @entry
 def _read_prefixes(text: Any, starts: Rows[int], ends: Rows[int], found: Any) -> None:
-    """For each line: its kind, its step, the span of the team's name, the shirt, and where the rest starts."""
+    """For each line: its kind and step, the span of the team's name, the shirt, and where the rest starts."""
     text = from_the_start(text)
     for line in range(len(starts)):
         start, end, own = starts[line], ends[line], found[:, line]
@@ -122,7 +121,7 @@ def _was_received(text: Any, at: int, end: int) -> bool:
 
 @kernel
 def _read_sender(text: Any, start: int, end: int, own: Any) -> None:
-    """A player is its team, an underscore and its shirt. Names may have underscores; coaches have no shirt."""
+    """A player is its team, an underscore and its shirt. Names may have underscores too."""
     colon, underscore = start, end
     while colon < end and text[colon] != _COLON:
         underscore = colon if text[colon] == _UNDERSCORE else underscore

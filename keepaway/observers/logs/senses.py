@@ -58,7 +58,7 @@ def _parts_of(scan: Scan, spans: Places) -> tuple[Places, Places]:
 def _numbers(scan: Scan, starts: Places, ends: Places, most: int) -> NDArray[np.float32]:
     """(starts, most): the numbers that run on from each start, and then NaN."""
     places = starts[:, None] + np.arange(most)
-    nodes = scan.nodes[places]
+    nodes = scan.nodes.take(places)
     given = np.logical_and.accumulate((places < ends[:, None]) & (nodes["kind"] == NUMBER), axis=1)
     return np.where(given, nodes["value"].clip(-_LARGEST, _LARGEST), np.nan).astype(np.float32)
 
@@ -67,7 +67,7 @@ def read_pictures(scan: Scan, spans: Places, own_team: str | None) -> dict[str, 
     nodes, (objects, frames) = scan.nodes, _parts_of(scan, spans)
     named = (nodes["kind"][objects + 1] == LIST) & (nodes["depth"][objects + 1] == 2)
     objects, frames = objects[named], frames[named]
-    labels = nodes[objects + 1]
+    labels = nodes.take(objects + 1)
     texts, which = distinct(cut_out(scan.text, labels["start"], labels["end"]))
     names = np.array([_read_name(text, own_team) for text in texts], np.int64).reshape(-1, len(_Name._fields))
     things, in_view, teams, shirts = names[which].T

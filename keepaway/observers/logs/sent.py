@@ -73,7 +73,7 @@ def read_sent(scan: Scan, spans: NDArray[np.bool_]) -> tuple[Sent, Places]:
     owners, heads = scan.spans_of(lists), scan.heads(lists)
     kept = spans[owners] & (heads != _DONE)
     lists, owners, heads = lists[kept], owners[kept], heads[kept]
-    own, parts = nodes[lists], nodes[lists[:, None] + [2, 3]]
+    own, parts = nodes.take(lists), nodes.take(lists[:, None] + [2, 3])
     counts = own["after"] - lists - 2
     given = counts[:, None] > [0, 1]
     numeric = ((parts["kind"] == NUMBER) | ~given).all(axis=1)

@@ -1,0 +1,50 @@
+"""Describe a trace or a log."""
+
+from collections import Counter
+from os import PathLike
+from typing import Any
+
+from keepaway.apps.estimates import estimate
+from keepaway.observers.loading import Source, read_trace
+from keepaway.observers.schema import KEEPAWAY
+from keepaway.sim.keepaway_referee import ENDING_NAMES
+from keepaway.sim.task import SIDES
+
+_CONTENTS = {"states": "ball_x", "commands": "_command", "decisions": "_decision"}
+_CONTENTS |= {"beliefs": "_believes_ball_x", "percepts": "_senses_ball_distance"}
+
+
+def info(source: Source, *, rcl: str | PathLike[str] | None = None) -> dict[str, Any]:
+    """What `keepaway info --json` prints. See docs/traces.md."""
+    trace = read_trace(source, rcl)
+    header, lengths = trace.header, trace.lengths
+    mean, ci95 = estimate(lengths) if len(lengths) else (None, None)
+    region = [header.server_params.get(side) for side in SIDES]
+    usual_ends = dict.fromkeys(ENDING_NAMES.values() if header.game == KEEPAWAY else (), 0)
+    report = {
+        "source": header.source,
+        "game": header.game,
+        "episodes": len(lengths),
+        "unfinished": len(trace.unfinished),
+        "frames": trace.frame_count,
+        "cycles": int(lengths.sum()),
+        "mean_length": mean,
+        "ci95": ci95,
+        "ends": usual_ends | Counter(trace.endings.tolist()),
+        "teams": [*header.teams],
+        "score": None if header.score is None else [*header.score],
+        "players": [*header.players],
+        "region": region if header.game == KEEPAWAY and None not in region else None,
+        "holds": [
+            kind for kind, end in _CONTENTS.items() if any(name.endswith(end) for name in trace.columns)
+        ],
+    }
+    if header.source == "simulation":
+        report |= {"seeds": trace.seeds, "options": header.options, "policy_hashes": header.policy_hashes}
+    missing = {"why_no_commands": header.why_no_commands} if header.why_no_commands else {}
+    return (
+        report
+        | header.counts
+        | missing
+        | {"notes": [*header.notes], "format": header.format, "version": header.version}
+    )

@@ -1,0 +1,104 @@
+"""`keepaway info`."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from keepaway.apps.estimates import Estimate
+from keepaway.cli import arguments as flags
+from keepaway.cli import output
+
+
+def info(
+    source: Annotated[Path, typer.Argument(help="A trace, or an .rcg, .rcl, .kwy or .lsf.", metavar="DATA")],
+    rcl: flags.Rcl = None,
+    json: flags.Json = False,
+) -> None:
+    """Describe a trace or a log."""
+    from keepaway.apps.info import info  # It imports pyarrow.
+
+    report = info(source, rcl=rcl)
+    if json:
+        output.print_json(report)
+    else:
+        output.print_lines([*_about_the_game(report), *_about_the_play(report), *_about_the_reading(report)])
+
+
+def _about_the_game(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    source, version = report["source"], report.get("log_version")
+    kind = f"recorded by keepaway {report['version']}" if source == "simulation" else f".{source}"
+    kind += f" of version {version}" * bool(version) + ", with its .rcl" * bool(
+        version and "commands" in report
+    )
+    yield "Source", f"{kind}; it holds {', '.join(report['holds']) or 'no play'}"
+    roles = Counter(player.rpartition("_")[0] for player in report["players"])
+    players = report["players"][0] if source == "lsf" else "v".join(map(str, roles.values()))
+    game = f"{report['game']}, {players}" if players else report["game"]
+    game += (
+        " on {} x {} m".format(*(str(side).removesuffix(".0") for side in report["region"]))
+        if report["region"]
+        else ""
+    )
+    if options := report.get("options"):
+        teams = f"{output.team(options['keepers'])} against {output.team(options['takers'])}"
+        yield "Game", f"{game}, vision {options['vision']}, {options['preset']}, {teams}"
+        seeds = report["seeds"]
+        yield (
+            "Seed",
+            ", ".join(map(str, seeds))
+            if len(seeds) < 5
+            else f"{len(seeds):,} from {seeds[0]} to {seeds[-1]}",
+        )
+    else:
+        yield "Game", game
+        if any(report["teams"]):
+            named = zip(report["teams"], report["score"], strict=True)
+            yield "Score", ", ".join(f"{team or '(unnamed)'} {goals}" for team, goals in named)
+
+
+def _about_the_play(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    unit = " see messages" if report["source"] == "lsf" else ""
+    yield "Frames", f"{report['frames']:,}{unit}{_span(report)}"
+    unfinished = f", and {report['unfinished']:,} unfinished" * bool(report["unfinished"])
+    yield "Episodes", f"{report['episodes']:,}{unfinished}"
+    if report["episodes"]:
+        yield from output.outcome_lines(Estimate(report["mean_length"], report["ci95"]), report["ends"])
+
+
+def _about_the_reading(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    if commands := report.get("commands"):
+        yield "Commands", _by_kind(commands["received"]) + _span(commands)
+        fates = {
+            "carried_out": "carried out",
+            "not_carried_out": "not carried out",
+            "lost": "lost from the log",
+        }
+        fates |= {"unchecked": "outside its frames", "malformed": "malformed"}
+        if "carried_out" in commands:
+            yield (
+                "Of those",
+                ", ".join(f"{commands[fate]:,} {words}" for fate, words in fates.items() if fate in commands),
+            )
+    elif "why_no_commands" in report:
+        yield "Commands", f"none: {report['why_no_commands']}"
+    if any(report.get("counters", {}).values()):
+        yield "Counters", _by_kind(report["counters"]) + " by the last frame"
+    if "scenes" in report:
+        yield "Scenes", _by_kind(report["scenes"])
+    yield from (("Note", note) for note in report["notes"])
+
+
+def _span(counts: Mapping[str, Any]) -> str:
+    return (
+        f", over cycles {counts['first_cycle']:,} to {counts['last_cycle']:,}"
+        if "last_cycle" in counts
+        else ""
+    )
+
+
+def _by_kind(counts: Mapping[str, int]) -> str:
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in counts.items() if count)
+    return f"{sum(counts.values()):,}" + f" ({kinds})" * bool(kinds)
