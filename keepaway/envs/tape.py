@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.seats import NO_SKILL, Deeds, Episode, Game
-from keepaway.hints import overwrite, rarely
+from keepaway.hints import fetch_ahead, overwrite, rarely
 from keepaway.jit import entry, kernel, pasted, routine
 from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks
 from keepaway.players.skills import HOLD, INTERCEPT
@@ -21,7 +21,7 @@ from keepaway.sim.state import KICK_FAULT, LEFT, PRESENT, Player, Players, World
 Words = NDArray[np.int32]
 
 # Frames are turned into columns while they are still in the processor's cache.
-_TAPE_BYTES = 2 << 20
+_TAPE_BYTES = 1 << 20
 
 
 class Moment(Record):
@@ -204,6 +204,7 @@ def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
         frame[beliefs_start:copies_start].view(_BELIEF),
         frame[copies_start:].view(np.float32),
     )
+    fetch_ahead(tape[min(head.frames + 1, len(tape) - 1)])
     moment.episode, moment.seed, moment.number = episode.label - 1, episode.seed, episode.number
     moment.cycle = game.world.time
     moment.ball_x, moment.ball_y = ball.pos.real, ball.pos.imag

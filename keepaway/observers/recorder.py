@@ -53,8 +53,9 @@ class Recorder:
 
     def close(self, **options: Any) -> None:
         try:
-            if self._finish:
-                self._finish()
+            if self._finish and (pending := self._finish.detach()):
+                _, _, (stack, _), _ = pending
+                stack.close()
         finally:
             super().close(**options)  # type: ignore[misc]
 

@@ -50,6 +50,7 @@ class TraceWriter:
             raise InputError(f"another recording is writing to {folder}") from None
         self._old_parts = [*numbered_parts(self.folder).values()]
         self._parts, self._numbering = 0, threading.Lock()
+        self._process = os.getpid()
         self._latest = deque[Path](maxlen=3)
         if self._old_parts and not overwrite:
             self._lock.release()
@@ -59,6 +60,10 @@ class TraceWriter:
 
     def write(self, table: pa.Table) -> None:
         """Add a part. An old trace goes only when the first is ready."""
+        if os.getpid() != self._process:
+            raise InputError(
+                f"{self.folder} is another process's recording; make each Recorder in its worker"
+            )
         draft = self.folder / f"{_DRAFT}{threading.get_ident()}"
         try:
             _write_part(table.replace_schema_metadata(self._metadata), draft)
@@ -78,6 +83,8 @@ class TraceWriter:
             draft.unlink(missing_ok=True)
 
     def close(self) -> None:
+        if os.getpid() != self._process:
+            return
         self._lock.release()
         if self._is_new and not self._parts:
             with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import json
 import re
 import time
 
@@ -139,6 +140,8 @@ def broken(old, new):
             "line 26: this show record",
         ),
         ("a.kwy", b"# Keepers: 3\n1\t0\t5\t5\tx\n", "line 2: an episode is its number"),
+        ("a.rcl", text_of("sample.rcl") * 2, "line 89: the clock goes back"),
+        ("a.lsf", text_of("krislet.lsf") * 2, "the clock goes back"),
         ("a.kwy", b"1\t0\t5\t6\to\n", "line 1: the duration"),
         ("a.lsf", b"(init A)\n(see 1 ((b) 1 2)\n(turn 1)\n", "line 2: a bracket is not closed"),
         ("a.rcl", b"1,0\tRecv A_1: (a)\n1,0\tRecv B_1: (a)\n1,0\tRecv C_1: (a)\n", "line 3: a third team"),
@@ -171,6 +174,13 @@ def test_gigabytes_past_a_limit_are_refused_at_once(name, start, filler, message
     with pytest.raises(InputError, match=message):
         load_trace(tmp_path / name)
     assert time.process_time() - began < 3
+
+
+@pytest.mark.parametrize("name", ["sample_v6.rcg", "sample_json.rcg", "krislet.lsf"])
+def test_a_parameter_that_overflows_leaves_the_header_valid_json(name, tmp_path):
+    path = copies(tmp_path, name, change=lambda text: re.sub(rb"(ball_decay\W+)0.94", rb"\g<1>1e999", text))
+    header = json.loads(load_trace(path).header.as_json(), parse_constant=pytest.fail)
+    assert header["server_params"]["ball_decay"] == "inf"
 
 
 @given(

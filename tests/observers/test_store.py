@@ -131,3 +131,29 @@ def test_a_part_that_is_damaged_foreign_or_too_new_is_named(tmp_path, parts):
     parts[1].write_bytes(parts[0].read_bytes()[:1000])
     with pytest.raises(InputError, match=r"part-000001\.parquet is damaged"):
         load_trace(tmp_path)
+
+
+FORKED = """
+import os, sys
+from keepaway.envs import keepaway_v0
+from keepaway.observers import Recorder
+
+env = Recorder(keepaway_v0.parallel_env(), sys.argv[1])
+env.reset(seed=0)
+while env.agents:
+    env.step(env.scripted_actions())
+for closes in (False, True):
+    if not os.fork():
+        sys.exit(env.close() if closes else 0)
+    os.wait()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs fork")
+def test_the_programs_end_writes_the_last_frames_and_its_forks_do_not(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-c", FORKED, tmp_path], capture_output=True, text=True, check=True
+    )
+    assert done.stderr.count("is another process's recording;") >= 1
+    trace = load_trace(tmp_path)
+    assert (len(trace), trace.frame_count) == (1, trace.lengths[0] + 1)

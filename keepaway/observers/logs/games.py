@@ -53,6 +53,10 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
             commands, steps = None, steps_of(shows.times, None)
         else:
             notes += commands.notes
+            if lost := join.counts["lost"]:
+                notes.append(
+                    f"{commands.path.name}: it lacks {lost:,} of the commands that the counters show."
+                )
             counts["commands"] = _command_counts(commands) | join.counts
             given = {"referee": _calls_by_frame(commands, steps)} | join.columns
     if kind == KEEPAWAY:

@@ -19,6 +19,7 @@ from keepaway.rcss import sexp
 from keepaway.rcss.sexp import Places, Scan, Text
 
 MAX_LINE_BYTES = 1 << 20
+CLOCK_GOES_BACK = "the clock goes back, so this is not one game"
 
 _CHUNK_BYTES = 1 << 20
 _NULS = re.compile(b"\0+")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from keepaway.observers.logs import episodes, senses, settings
-from keepaway.observers.logs.lines import Lines, LogFile
+from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
 from keepaway.observers.logs.sent import Sent, read_sent
 from keepaway.observers.logs.texts import cut_out, joined_by_frame
 from keepaway.observers.logs.timeline import KEEPAWAY_CALL, Timeline
@@ -27,6 +27,7 @@ _CLIENTS = [
     ),
     *map(code_of, ("say", "pointto", "attentionto", "ear", "synch_see", "gaussian_see", "clang", "bye")),
 ]
+_MOST_DELAY = 10  # Cycles by which a datagram may be overtaken.
 _CALL = re.compile(r"\(hear\s+(\d{1,9})\s+referee\s+([^()]*?)\s*\)")
 _WELCOME = re.compile(r"\(init\s+([lr])\s+(1[01]|[1-9])\s+(\w+)\s*\)")
 _GREETING = re.compile(r'\(init\s+"?([^\s()"]+)')
@@ -40,7 +41,7 @@ class _ProxyLog:
         self.team: str | None = None
         self.member: Member | None = None
         self.ends: list[int] = []
-        self.frames = 0
+        self.frames = self._time = 0
         self._is_blind = True  # No picture yet, or the last could not be read.
         self.pieces = [self._read(lines) for lines in self._file]
         self.notes = self._file.notes
@@ -69,6 +70,11 @@ class _ProxyLog:
             self._file.drop_if_torn(lines, line, FAULTS.get(scan.faults[line], "this see has no time"))
         self._file.drop(lines, unread & (heads != _SEE), "not a whole message")
 
+        clock = np.maximum.accumulate(np.append(self._time, times * is_see))
+        for line in np.flatnonzero(is_see & (times < clock[1:] - _MOST_DELAY)).tolist():
+            raise self._file.fault(lines, line, CLOCK_GOES_BACK)
+        self._time = clock[-1]
+
         seen = self.frames + np.cumsum(is_see)
         for line in np.flatnonzero(is_heard | (sound & np.isin(heads, [_INIT, *_SETTINGS]))).tolist():
             self._take(lines[line], scan, line, int(seen[line]))
@@ -78,7 +84,7 @@ class _ProxyLog:
         told = is_see | is_heard
         self.frames, self._is_blind = int(seen[-1]), is_blind[-1]
         return {
-            "times": times[is_see],
+            "times": clock[1:][is_see],
             "pictures": senses.read_pictures(scan, np.flatnonzero(is_see), self.team),
             "bodies": senses.read_bodies(scan, np.flatnonzero(is_body)),
             "body_frames": seen[is_body],
@@ -107,7 +113,7 @@ def read_lsf(path: Path) -> Trace:
     if not (log.member and log.team):
         notes.append(f"{path.name}: it lacks an init line, so the player's side, shirt or team is not known.")
     kind = KEEPAWAY if log.ends or log.settings.server_params.get("keepaway") else SOCCER
-    name, times, frames = member.name(kind), np.maximum.accumulate(log.whole("times")), log.frames
+    name, times, frames = member.name(kind), log.whole("times"), log.frames
     if kind == KEEPAWAY:
         columns = episodes.split_at(
             times, episodes.with_endings(sorted({*log.ends}), None), not (times[:1] > 2).any()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from keepaway.observers.logs import rcg_json, settings
-from keepaway.observers.logs.lines import Lines, LogFile
+from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
 from keepaway.observers.logs.shows import Shows, read_shows
 from keepaway.observers.logs.timeline import Timeline
 from keepaway.rcss.sexp import FAULTS, Expression, code_of
@@ -93,7 +93,7 @@ class GameLog:
 
     def _check_clock(self, shows: Shows, lines: Lines, their_lines: Any) -> None:
         for frame in np.flatnonzero(np.diff(shows.times, prepend=self._time) < 0):
-            raise self._file.fault(lines, their_lines[frame], "the clock goes back, so this is not one game")
+            raise self._file.fault(lines, their_lines[frame], CLOCK_GOES_BACK)
         self._time = shows.times.max(initial=self._time)
 
     def _take(self, frame: int, record: Expression) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from keepaway.hints import from_the_start
 from keepaway.jit import entry, kernel
-from keepaway.observers.logs.lines import Lines, LogFile
+from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
 from keepaway.observers.logs.sent import Sent, read_sent
 from keepaway.observers.logs.texts import cut_out, distinct
 from keepaway.rcss.sexp import Places, read_digits
@@ -52,7 +52,12 @@ class CommandLog:
         _read_prefixes(lines.text, lines.starts, lines.ends, found)
         kinds, steps, name_starts, name_ends, shirts, bodies = found
         stamped = (kinds != _JUNK) & (kinds != _CONTINUED)
-        if (own := steps[stamped & ~lines.torn]).size:
+        latest = np.maximum.accumulate(np.append(self.span[1] if self.span else 0, steps * ~lines.torn))
+        goes_back = stamped & (steps < latest[:-1])
+        for line in np.flatnonzero(goes_back & ~lines.torn).tolist():
+            raise self._file.fault(lines, line, CLOCK_GOES_BACK)
+        kinds[goes_back], stamped = _JUNK, stamped & ~goes_back  # Its stamp has lost its first digits.
+        if (own := steps[stamped]).size:
             self.span = self.span[0] if self.span else int(own[0]), int(own[-1])
         senders, is_player = np.full(len(lines), -1), kinds == _PLAYER
         names, which = distinct(cut_out(lines.text, name_starts[is_player], name_ends[is_player]))

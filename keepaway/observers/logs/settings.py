@@ -17,8 +17,7 @@ class Settings:
     player_types: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, record: str, values: dict[str, Any]) -> None:
-        """A switch becomes 0 or 1, as in the server's text."""
-        values = {name: int(value) if isinstance(value, bool) else value for name, value in values.items()}
+        values = {name: _plain(value) for name, value in values.items()}
         if record == "player_type":
             self.player_types.append(values)
         else:
@@ -32,6 +31,13 @@ class Settings:
                 case [str(name), *words] if isinstance(pair, list):
                     values[name] = _value(" ".join(map(str, words)))
         self.add(str(record[0]), values)
+
+
+def _plain(value: object) -> Any:
+    """A switch becomes 0 or 1, as in the server's text, and what is no finite number becomes text."""
+    if isinstance(value, int | float) and abs(value) < 1e300:
+        return int(value) if isinstance(value, bool) else value
+    return str(value)
 
 
 def _value(text: str) -> Any:
