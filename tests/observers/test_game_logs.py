@@ -84,7 +84,7 @@ def test_commands_that_are_lost_or_ignored_are_counted(tmp_path):
 @pytest.mark.parametrize("shift", [-1, 1, 40])
 def test_commands_that_do_not_fit_the_counters_are_left_out(shift, tmp_path, caplog):
     def shifted(text):
-        return re.sub(rb"(?m)^([1-9]\d*),", lambda time: b"%d," % (int(time[1]) + shift), text)
+        return re.sub(rb"(?m)^([1-9]\d*),", lambda time: b"%d," % max(1, int(time[1]) + shift), text)
 
     copies(tmp_path, "3v2.rcl", change=shifted)
     trace = load_trace(copies(tmp_path, "3v2.rcg"))
