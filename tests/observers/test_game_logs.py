@@ -79,6 +79,9 @@ def test_commands_that_are_lost_or_ignored_are_counted(tmp_path):
     changed = info(copies(tmp_path, "3v2.rcg"))["commands"]
     assert (clean["lost"], changed["lost"]) == (0, 10)
     assert changed["not_carried_out"] == clean["not_carried_out"] + 10
+    frames, whole = load_trace(tmp_path / "3v2.rcg").frames(), load_trace(FOLDER / "3v2.rcg.gz").frames()
+    assert_same_frames(frames, whole, ["taker_0_command", "taker_0_obeyed", "taker_1_argument_1"])
+    assert np.flatnonzero(np.isnan(frames["taker_0_argument_1"])).tolist() == [*range(10, 20)]
 
 
 @pytest.mark.parametrize("shift", [-1, 1, 40])

@@ -183,6 +183,11 @@ def test_a_parameter_that_overflows_leaves_the_header_valid_json(name, tmp_path)
     assert header["server_params"]["ball_decay"] == "inf"
 
 
+def test_a_region_of_hundreds_of_digits_is_not_infinite(tmp_path):
+    path = copies(tmp_path, "3v2.kwy", change=lambda text: text.replace(b"20 x", b"9" * 400 + b" x"))
+    assert load_trace(path).header.server_params == {}
+
+
 @given(
     st.sampled_from(["sample_v6.rcg", "sample_json.rcg", "sample.rcl", "3v2.kwy", "krislet.lsf"]), st.data()
 )

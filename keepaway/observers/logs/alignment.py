@@ -7,9 +7,9 @@ import numpy as np
 
 from keepaway.observers.logs.rcg import GameLog
 from keepaway.observers.logs.rcl import STOPPAGE_BITS, UNSTATED, CommandLog
-from keepaway.observers.schema import BODY_COMMANDS
+from keepaway.observers.schema import BODY_COMMANDS, as_labels
 from keepaway.rcss.sexp import Places
-from keepaway.sim.commands import DASH, DASH_LEFT_LEG
+from keepaway.sim.commands import DASH, DASH_LEFT_LEG, NOTHING
 from keepaway.sim.state import MAX_TEAM_SIZE, PRESENT
 
 # Of the commands that counters show, a game's own .rcl has nearly all. One shifted by a frame has two thirds.
@@ -94,7 +94,15 @@ class Join:
         counted = rises[counters, own_frames]
         columns, chosen = self._sent.columns(name, frames, which, own_frames, counted)
         obeyed = np.append(counted | ~checkable[own_frames], False)[chosen]
-        self.columns |= columns | {f"{name}_obeyed": obeyed}
+        # A command that only the counters show must not pass for a cycle of doing nothing.
+        lost = (chosen < 0) & rises.any(axis=0)
+        for part in ("argument_1", "argument_2", "turn_neck"):
+            columns[f"{name}_{part}"][lost] = np.nan
+        shown = np.where(lost, rises.argmax(axis=0), np.append(kinds, NOTHING)[chosen])
+        self.columns |= columns | {
+            f"{name}_command": as_labels(shown, BODY_COMMANDS),
+            f"{name}_obeyed": obeyed | lost,
+        }
 
         unexplained = rises.copy()
         unexplained[counters, own_frames] = False
@@ -103,4 +111,4 @@ class Join:
         tally["not_carried_out"] += int(np.count_nonzero(of_body & checkable[own_frames])) - carried_out
         tally["lost"] += int(unexplained.sum())
         tally["lost_within"] += int(unexplained[:, self._covered].sum())
-        tally["idle"] += int(np.count_nonzero(checkable & (chosen < 0) & ~rises.any(axis=0)))
+        tally["idle"] += int(np.count_nonzero(checkable & (chosen < 0) & ~lost))

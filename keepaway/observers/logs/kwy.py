@@ -15,7 +15,7 @@ from keepaway.sim.task import SIDES, player_names
 _LETTERS = {"o": OUT, "t": TAKEN, "c": CUT_OFF}
 _ROW = re.compile(r"\d+\s+(\d{1,15})\s+(\d{1,15})\s+(\d{1,9})\s+([otc])", re.ASCII)
 _SIZE = re.compile(r"#\s*(Keepers|Takers):\s*(\d{1,2})", re.ASCII)
-_REGION = re.compile(r"#\s*Region:\s*(\d{1,9}\.?\d*) x (\d{1,9}\.?\d*)", re.ASCII)
+_REGION = re.compile(r"#\s*Region:\s*(\d{1,9}(?:\.\d*)?) x (\d{1,9}(?:\.\d*)?)", re.ASCII)
 
 
 class EpisodeLog:
