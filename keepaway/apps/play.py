@@ -15,7 +15,7 @@ from keepaway.apps.run import check_episodes, check_headless
 from keepaway.apps.showing import Show
 from keepaway.envs.options import Options
 from keepaway.policies.interface import user_policy
-from keepaway.render.scene import Scene
+from keepaway.render.scene import CYCLES_PER_SECOND, Scene
 from keepaway.render.window import Hints, Window, require_display
 
 _CONTROLS: dict[str, type[MacroControls | CommandControls]] = {
@@ -87,16 +87,18 @@ class _Game(Show):
     def _scene(self) -> Scene:
         """Name the people, and show the keys of whichever is nearest the ball."""
         scene = super()._scene()
-        nearest = min(self._people, key=lambda person: abs(scene.players[person.slot].pos - scene.ball))
+        ball = scene.ball
+        assert ball is not None
+        nearest = min(self._people, key=lambda person: abs(scene.players[person.slot].pos - ball))
         players = (
             player._replace(label=self._names.get(slot, ""), key=nearest.pass_keys.get(slot, ""))
             for slot, player in enumerate(scene.players)
         )
         return replace(scene, players=tuple(players))
 
-    def _lingers_on(self, scene: Scene) -> bool:
+    def _cycles_for(self, scene: Scene) -> int:
         """People need a moment to find their keeper, who starts in another corner each time."""
-        return scene.time == 0 or super()._lingers_on(scene)
+        return CYCLES_PER_SECOND if scene.time == 0 else super()._cycles_for(scene)
 
     def _window(self, *rows: Hints) -> Window:
         named = zip(self._names.values(), self._people, strict=True)

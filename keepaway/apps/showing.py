@@ -1,7 +1,7 @@
 """Play episodes a cycle at a time, into a window, a video or both."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
@@ -9,15 +9,34 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from keepaway import checks
 from keepaway.apps.files import check_writable
 from keepaway.apps.recording import Taping
 from keepaway.apps.result import Progress, Result
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
 from keepaway.envs.options import Options
-from keepaway.render.scene import CYCLES_PER_SECOND, Scene
+from keepaway.render.scene import Scene, cycles_for
 from keepaway.render.video import encoder_for, filming
 from keepaway.render.window import Hints, Window, require_display
+
+
+class Overlay:
+    """Whose view is drawn. Tab takes it round the players."""
+
+    KEYS: Hints = (("Tab", "overlay"),)
+
+    def __init__(self, names: Sequence[str], name: object) -> None:
+        self._choices = [None, *range(len(names))]
+        self.slot = None if name is None else names.index(checks.choice("overlay", name, names))
+
+    def hear(self, event: pygame.Event) -> bool:
+        """Tell whether the event moved it."""
+        if event.type != pygame.KEYDOWN or event.key != pygame.K_TAB or event.mod & pygame.KMOD_ALT:
+            return False
+        step = -1 if event.mod & pygame.KMOD_SHIFT else 1
+        self.slot = self._choices[(self._choices.index(self.slot) + step) % len(self._choices)]
+        return True
 
 
 class Show:
@@ -26,11 +45,11 @@ class Show:
     def __init__(
         self, options: Options, watch: bool, video: str | PathLike[str] | None, overlay: str | None
     ) -> None:
-        self._overlay = options.slot_of("overlay", overlay)
+        self._overlay = Overlay(options.names, overlay)
         self.options, self._watch, self._video = (
             options,
             watch,
-            None if video is None else _video_path(video),
+            None if video is None else video_path(video),
         )
         if watch:
             require_display()
@@ -52,7 +71,7 @@ class Show:
                     lengths.append(world.time)
                     endings.append(world.ending)
                     report(len(lengths), episodes)
-                cycles = CYCLES_PER_SECOND if self._lingers_on(scene) else 1
+                cycles = self._cycles_for(scene)
                 if film:
                     film(scene, cycles)
                 if window and not window.show(scene, cycles):
@@ -76,24 +95,19 @@ class Show:
         self._games.advance(1)
 
     def _scene(self) -> Scene:
-        return self._games.scene(0, self._overlay)
+        return self._games.scene(0, self._overlay.slot)
 
-    def _lingers_on(self, scene: Scene) -> bool:
-        return scene.ending is not None
+    def _cycles_for(self, scene: Scene) -> int:
+        return cycles_for(scene)
 
     def _window(self, *rows: Hints) -> Window:
-        return Window([("Tab", "overlay")], rows, self._hear)
+        return Window(Overlay.KEYS, rows, self._hear)
 
     def _hear(self, event: pygame.Event) -> Scene | None:
-        if event.type != pygame.KEYDOWN or event.key != pygame.K_TAB or event.mod & pygame.KMOD_ALT:
-            return None
-        choices = [None, *range(len(self.options.names))]
-        step = -1 if event.mod & pygame.KMOD_SHIFT else 1
-        self._overlay = choices[(choices.index(self._overlay) + step) % len(choices)]
-        return self._scene()
+        return self._scene() if self._overlay.hear(event) else None
 
 
-def _video_path(given: object) -> Path:
+def video_path(given: object) -> Path:
     if not isinstance(given, str | PathLike):
         raise InputError(f"video must be the name of a .gif or .mp4 file, not {given!r}")
     path = Path(given).expanduser()

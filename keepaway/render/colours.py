@@ -1,10 +1,11 @@
 """The colours. The teams' are Okabe and Ito's sky blue and orange, which colour-blind eyes tell apart."""
 
+from keepaway.render.scene import NO_SIDE
 from keepaway.sim.state import LEFT, RIGHT
 
 Colour = tuple[int, int, int]
 
-TEAMS: dict[int, Colour] = {LEFT: (86, 180, 233), RIGHT: (230, 159, 0)}
+TEAMS: dict[int, Colour] = {LEFT: (86, 180, 233), RIGHT: (230, 159, 0), NO_SIDE: (176, 182, 188)}
 WHITE: Colour = (255, 255, 255)
 INK: Colour = (15, 23, 30)
 MUTED: Colour = (148, 163, 174)

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from pygame import FRect, Rect, Surface
 
 from keepaway.render import sprites
-from keepaway.render.colours import GRASS, INK, KEY, LIGHT, MUTED, TEAMS, WHITE, Colour, mix
+from keepaway.render.colours import GRASS, INK, KEY, LIGHT, TEAMS, WHITE, Colour, mix
+from keepaway.render.header import draw_header
 from keepaway.render.pitch import SIZE, Pitch
-from keepaway.render.scene import CYCLES_PER_SECOND, ROLES, Figure, Ghost, Scene, View
+from keepaway.render.scene import NO_NUMBER, Figure, Ghost, Scene, View
 from keepaway.render.sprites import stamp
-from keepaway.render.text import badge, figures, lettering, width_of, write
+from keepaway.render.text import badge, width_of, write
 
-_ENDINGS = {"out": "Ball out", "taken": "Ball taken", "cut_off": "Cut off"}
+_ENDINGS = {"out": "Ball out", "taken": "Ball taken", "cut_off": "Cut off", "time_over": "Time over"}
 _VIEW_GLOW = (26, 26, 16)
 _FADE_PER_CYCLE = 0.06
 
@@ -35,8 +36,9 @@ class Painter:
 
     def paint(self, scene: Scene, size: tuple[int, int]) -> Surface:
         """A picture of any size, which the next call draws over."""
-        if not self._pitch or (self._pitch.size, self._pitch.region) != (size, scene.region):
-            self._pitch = Pitch(size, scene.region)
+        layout = size, scene.region, scene.scoreboard is not None
+        if not self._pitch or (self._pitch.size, self._pitch.region, self._pitch.soccer) != layout:
+            self._pitch = Pitch(*layout)
             self._canvas, self._glow = self._pitch.backdrop.copy(), self._pitch.backdrop.copy()
         _Drawing(self._canvas, self._glow, self._pitch, scene).draw()
         return self._canvas
@@ -49,7 +51,8 @@ class _Drawing:
         self._canvas, self._glow, self._pitch, self._scene = canvas, glow, pitch, scene
         # The kickable area is to scale. Bodies and the ball are enlarged, or nobody could read them.
         self._reach = min(scene.reach * pitch.scale, pitch.area.height / 2)
-        self._radius = min(max(0.46 * self._reach, pitch.pixels(6.5)), pitch.pixels(17))
+        smallest = pitch.pixels(9 if pitch.soccer else 6.5)
+        self._radius = min(max(0.46 * self._reach, smallest), pitch.pixels(17))
         self._ball_radius = max(0.42 * self._radius, pitch.pixels(3.5))
         self._beam = max(self._reach, 2.1 * self._radius)
 
@@ -57,7 +60,7 @@ class _Drawing:
         canvas, scene, view = self._canvas, self._scene, self._scene.view
         canvas.set_clip(None)
         canvas.blit(self._pitch.backdrop)
-        self._header()
+        draw_header(canvas, self._pitch, scene)
         canvas.set_clip(self._pitch.area)
         self._trail()
         if view and view.angle < 360:
@@ -69,32 +72,14 @@ class _Drawing:
             self._beliefs(view)
         for player in scene.players:
             self._player(player)
-        stamp(canvas, sprites.disc(WHITE, self._ball_radius), self._place(scene.ball))
+        if scene.ball is not None:
+            stamp(canvas, sprites.disc(WHITE, self._ball_radius), self._place(scene.ball))
         self._captions()
 
     def _line(self, colour: Colour, start: complex, end: complex, width: float) -> None:
         ends = FRect(self._pitch.area).inflate(16, 16).clipline(start.real, start.imag, end.real, end.imag)
         if ends:
             pygame.draw.aaline(self._canvas, colour, *ends, self._pitch.pixels(width))
-
-    def _header(self) -> None:
-        pitch, scene = self._pitch, self._scene
-        small, large, middle = pitch.pixels(15), pitch.pixels(19), pitch.header.centery + 1
-        mean = "-" if scene.mean_length is None else f"{scene.mean_length:.1f}"
-        readings = {
-            "Episode": (scene.episode, 0.025),
-            "Cycle": (scene.time, 0.21),
-            "Mean length": (mean, 0.46),
-        }
-        for label, (value, place) in readings.items():
-            row = [lettering(f"{label}  ", small, MUTED), *figures(str(value), large, WHITE)]
-            if label == "Cycle":
-                row += figures(f"  {scene.time / CYCLES_PER_SECOND:.1f} s", small, MUTED)
-            write(self._canvas, row, place * pitch.header.width, middle)
-        legend = []
-        for side, role in ROLES.items():
-            legend += [sprites.disc(TEAMS[side], pitch.pixels(6)), lettering(f" {role}s    ", small, MUTED)]
-        write(self._canvas, legend, pitch.header.right - width_of(legend), middle)
 
     def _trail(self) -> None:
         points = [self._pitch.point(pos) for pos in self._scene.trail]
@@ -114,22 +99,29 @@ class _Drawing:
             self._line(mix(GRASS, LIGHT, 0.5), eye, end, 1)
 
     def _surroundings(self, player: Figure) -> None:
-        point, in_reach = (
-            self._pitch.point(player.pos),
-            abs(player.pos - self._scene.ball) <= self._scene.reach,
-        )
+        point, ball = self._pitch.point(player.pos), self._scene.ball
+        in_reach = ball is not None and abs(player.pos - ball) <= self._scene.reach
         stamp(self._canvas, sprites.kickable_area(TEAMS[player.side], self._reach, in_reach), point)
-        stamp(self._canvas, sprites.gaze(self._beam, sprites.coarse(player.body + player.neck)), point)
+        if player.facing_known:
+            stamp(self._canvas, sprites.gaze(self._beam, sprites.coarse(player.body + player.neck)), point)
 
     def _player(self, player: Figure) -> None:
         """One who has left the picture is a dim dot at its edge."""
         colour, point = TEAMS[player.side], self._place(player.pos)
-        if point == self._pitch.point(player.pos):
-            sprite = sprites.body(colour, self._radius, sprites.coarse(player.body))
-        else:
+        ink = INK
+        if point != self._pitch.point(player.pos):
             sprite = sprites.disc(mix(colour, INK, 0.35), self._radius)
+        elif player.facing_known:
+            sprite = sprites.body(colour, self._radius, sprites.coarse(player.body), player.goalie)
+            ink = WHITE if player.goalie else INK
+        else:
+            sprite = sprites.disc(colour, self._radius)
         stamp(self._canvas, sprite, point)
-        stamp(self._canvas, sprites.number(str(player.number), self._radius, INK), point)
+        stamp(self._canvas, sprites.number(self._number(player), self._radius, ink), point)
+
+    def _number(self, player: Figure) -> str:
+        """Soccer players wear their shirts' numbers, which start at 1."""
+        return "?" if player.number == NO_NUMBER else str(player.number + self._pitch.soccer)
 
     def _place(self, pos: complex) -> complex:
         return self._pitch.pinned(pos, self._radius)
@@ -137,7 +129,7 @@ class _Drawing:
     def _beliefs(self, view: View) -> None:
         halo = self._beam + self._pitch.pixels(3)
         stamp(self._canvas, sprites.ring(halo), self._place(self._scene.players[view.player].pos))
-        for ghost in view.ghosts:
+        for ghost in view.ghosts or ():
             self._ghost(ghost)
 
     def _ghost(self, ghost: Ghost) -> None:
@@ -145,12 +137,12 @@ class _Drawing:
             truth, colour, radius, text = self._scene.ball, WHITE, self._ball_radius, ""
         else:
             player = self._scene.players[ghost.player]
-            truth, colour, radius, text = player.pos, TEAMS[player.side], self._radius, str(player.number)
+            truth, colour, radius, text = player.pos, TEAMS[player.side], self._radius, self._number(player)
         # A little larger than the real thing, so that a belief which is right still shows.
         radius += self._pitch.pixels(3.5)
         opacity = max(0.2, 1 - _FADE_PER_CYCLE * ghost.age)
         point = self._place(ghost.pos)
-        error = self._place(truth) - point
+        error = 0 if truth is None else self._place(truth) - point
         if abs(error) > radius:
             self._line(mix(GRASS, colour, opacity), point + error * radius / abs(error), point + error, 1)
         stamp(
@@ -168,15 +160,21 @@ class _Drawing:
 
     def _captions(self) -> None:
         pitch, scene = self._pitch, self._scene
-        if scene.view and not scene.ending:
-            name = scene.players[scene.view.player].name
-            text = f"{name} sees {min(scene.view.angle, 360):g}°.  Dashed: what it believes"
+        if not scene.ending and (text := scene.note or _about_view(scene)):
             plate = badge(text, pitch.pixels(13), LIGHT, INK)
             stamp(self._canvas, plate, complex(pitch.area.centerx, pitch.area.top + pitch.pixels(18)))
         if scene.ending:
-            text = f"{_ENDINGS[scene.ending]} after {scene.time:,} cycle{'s' * (scene.time != 1)}"
+            length = scene.time if scene.length is None else scene.length
+            text = f"{_ENDINGS[scene.ending]} after {length:,} cycle{'s' * (length != 1)}"
             plate = badge(text, pitch.pixels(19), INK, WHITE)
             # Away from the ball, which it must not hide.
             inset = pitch.pixels(22)
-            y = pitch.area.top + inset if scene.ball.imag > 0 else pitch.area.bottom - inset
+            y = pitch.area.top + inset if scene.ball and scene.ball.imag > 0 else pitch.area.bottom - inset
             stamp(self._canvas, plate, complex(pitch.area.centerx, y))
+
+
+def _about_view(scene: Scene) -> str:
+    if not scene.view:
+        return ""
+    text = f"{scene.name_of(scene.players[scene.view.player])} sees {min(scene.view.angle, 360):g}°"
+    return text if scene.view.ghosts is None else f"{text}.  Dashed: what it believes"

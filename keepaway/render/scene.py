@@ -13,6 +13,7 @@ from keepaway.sim.state import LEFT, RIGHT, World
 
 CYCLES_PER_SECOND = 10
 ROLES = {LEFT: "keeper", RIGHT: "taker"}
+NO_SIDE, NO_NUMBER = 0, -1  # Of a player who was seen from too far off to tell.
 
 
 class Figure(NamedTuple):
@@ -26,6 +27,8 @@ class Figure(NamedTuple):
     # Written above the player: who controls it, and the key that passes to it.
     label: str = ""
     key: str = ""
+    goalie: bool = False
+    facing_known: bool = True
 
     @property
     def name(self) -> str:
@@ -45,7 +48,15 @@ class View(NamedTuple):
 
     player: int
     angle: float
-    ghosts: tuple[Ghost, ...]
+    ghosts: tuple[Ghost, ...] | None  # None where beliefs were not recorded.
+
+
+class Scoreboard(NamedTuple):
+    """Of a soccer game. Pairs are left, then right."""
+
+    teams: tuple[str, str]
+    score: tuple[int, int]
+    mode: str
 
 
 @dataclass(frozen=True)
@@ -53,13 +64,26 @@ class Scene:
     region: tuple[float, float]
     reach: float  # The kickable distance.
     players: tuple[Figure, ...]
-    ball: complex
+    ball: complex | None  # None if it is not known.
     trail: tuple[complex, ...] = ()  # The ball's last positions, oldest first.
     time: int = 0
     episode: int = 0
     mean_length: float | None = None
     ending: str | None = None
     view: View | None = None
+    scoreboard: Scoreboard | None = None  # With one it is soccer, and the region is the whole pitch.
+    length: int | None = None  # The episode's, if its ending came later than `time`, as it does in a log.
+    note: str = ""  # Written over the picture, in place of what the view would say.
+
+    def name_of(self, player: Figure) -> str:
+        if self.scoreboard:
+            return f"{'left' if player.side == LEFT else 'right'}_{player.number}"
+        return player.name
+
+
+def cycles_for(scene: Scene) -> int:
+    """How long a scene stays on show: an ending is held for a second."""
+    return CYCLES_PER_SECOND if scene.ending else 1
 
 
 def scene_of(

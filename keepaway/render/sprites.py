@@ -35,13 +35,14 @@ def coarse(angle: float) -> int:
 
 
 @lru_cache(512)
-def body(colour: Colour, radius: float, angle: int) -> Surface:
+def body(colour: Colour, radius: float, angle: int, hollow: bool) -> Surface:
     """A drop whose tip points where the body does."""
     points = _grid(_NOSE * radius + 2, angle)
     # In the frame of one straight flank, which runs from its tangent point to the tip.
     flank = (points.real + 1j * abs(points.imag)) * cmath.rect(1, -math.acos(1 / _NOSE))
     shape = np.where(flank.imag > 0, abs(points), flank.real) - radius
-    return _paint((INK, shape - 1, 0.85), (colour, shape, 1.0))
+    core = [(INK, abs(points) - 0.8 * radius, 1.0)] if hollow else []
+    return _paint((INK, shape - 1, 0.85), (colour, shape, 1.0), *core)
 
 
 @lru_cache(256)

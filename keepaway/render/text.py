@@ -10,6 +10,7 @@ from keepaway.render.colours import Colour
 
 _DEFAULT_FONT_SCALE = 0.6875  # pygame shrinks its own font by this much.
 _FINE = 4  # Drawn this much larger and then shrunk, letters are evenly spaced and corners smooth.
+_MOST_LETTERS = 200
 
 
 @lru_cache(1024)
@@ -18,6 +19,17 @@ def lettering(text: str, size: int, colour: Colour) -> Surface:
     pygame.font.init()
     large = pygame.Font(None, round(_FINE * max(size, 4) / _DEFAULT_FONT_SCALE)).render(text, True, colour)
     return pygame.transform.smoothscale_by(large, 1 / _FINE)
+
+
+@lru_cache(64)
+def fitted(text: str, size: int, colour: Colour, room: int) -> Surface:
+    """Any text of a user's, cut short with an ellipsis where it is wider than the room."""
+    printable = "".join(letter if letter.isprintable() else "?" for letter in text[:_MOST_LETTERS])
+    shown = f"{printable} "  # pygame refuses text of no width.
+    while printable and lettering(shown, size, colour).get_width() > room:
+        printable = printable[: min(len(printable) - 1, 4 * room // size)]
+        shown = f"{printable}… "
+    return lettering(shown, size, colour)
 
 
 def figures(text: str, size: int, colour: Colour) -> list[Surface]:
