@@ -18,6 +18,7 @@ from keepaway.render.scene import CYCLES_PER_SECOND, Scene
 from keepaway.render.text import badge, lettering, width_of, write
 
 Hints = Sequence[tuple[str, str]]  # Keys, and what each does.
+Strip = Callable[[Surface, Rect], None]  # Draws a line of its own below the picture.
 Listener = Callable[[Event], Scene | None]
 
 SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
@@ -50,9 +51,9 @@ def has_display() -> bool:
     return bool(chosen) or pygame.display.get_driver() not in ("offscreen", "dummy")
 
 
-def require_display() -> None:
+def require_display(command: str = "run") -> None:
     if not has_display():
-        raise InputError("there is no display for a window; `keepaway run --video FILE` needs none")
+        raise InputError(f"there is no display for a window; `keepaway {command} --video FILE` needs none")
 
 
 def _close_all() -> None:
@@ -66,18 +67,19 @@ class Window:
 
     Args:
         keys: more keys to list with the window's own.
-        rows: more lines of keys, to list above those.
+        rows: more lines, to go above those.
         listener: is handed every event. It may return a scene, to replace the one on show.
     """
 
     def __init__(
-        self, keys: Hints = (), rows: Sequence[Hints] = (), listener: Listener | None = None
+        self, keys: Hints = (), rows: Sequence[Hints | Strip] = (), listener: Listener | None = None
     ) -> None:
         self.paused, self.speed = False, 1.0
         self._keys, self._rows, self._listener = keys, rows, listener
         self._painter = Painter()
         self._inbox: list[Event] = []
         self._steps = 0
+        self._cut_short = False
         self._due = 0.0
         self._window: pygame.Window | None = None
         if has_display():
@@ -95,13 +97,16 @@ class Window:
         now, period = time.monotonic(), 1 / (CYCLES_PER_SECOND * self.speed)
         # Keep to the beat, but do not hurry to make up for a long delay.
         began = self._due if now - self._due < period else now
-        stale = True
+        stale, self._cut_short = True, False
         while self._is_open():
             if stale:
                 self._draw()
             stale = self._take_events()
             now = time.monotonic()
             self._due = now if self.paused else began + cycles / (CYCLES_PER_SECOND * self.speed)
+            if self._cut_short:
+                self._due = now
+                break
             if self._steps:
                 self._steps -= 1
                 break
@@ -109,6 +114,10 @@ class Window:
                 break
             time.sleep(_POLL_SECONDS if self.paused else min(_POLL_SECONDS, self._due - now))
         return self._is_open()
+
+    def cut_short(self) -> None:
+        """Have `show` return at once, paused or not. It is for a listener to call."""
+        self._cut_short = True
 
     def close(self) -> None:
         window, self._window = self._window, None
@@ -157,18 +166,22 @@ class Window:
             ("Enter", "step"),
             ("- +", f"speed {self.speed:g}x"),
         ]
-        rows = [*self._rows, [*own, *self._keys, ("Esc", "close")]]
+        rows: list[Hints | Strip] = [*self._rows, [*own, *self._keys, ("Esc", "close")]]
         row_height = round(_ROW_HEIGHT * min(width / SIZE[0], height / (SIZE[1] + _ROW_HEIGHT * len(rows))))
         top = height - row_height * len(rows)
         screen.blit(self._painter.paint(self._scene, (width, top)))
-        for at, hints in enumerate(rows):
-            _list_keys(screen, hints, Rect(0, top + at * row_height, width, row_height))
+        for at, row in enumerate(rows):
+            strip = Rect(0, top + at * row_height, width, row_height)
+            screen.fill(INK, strip)
+            if callable(row):
+                row(screen, strip)
+            else:
+                _list_keys(screen, row, strip)
         self._window.flip()
 
 
 def _list_keys(screen: Surface, hints: Hints, strip: Rect) -> None:
     """Centre a line of hints in a strip, in the largest letters that fit."""
-    screen.fill(INK, strip)
     row: list[Surface] = []
     for size in range(max(6, round(0.44 * strip.height)), 5, -1):
         row = []
