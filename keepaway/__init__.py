@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from keepaway.apps.compare import compare
     from keepaway.apps.info import info
     from keepaway.apps.play import play
+    from keepaway.apps.replay import replay
     from keepaway.apps.run import run
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "compare", "info", "play", "run"]
+__all__ = ["InputError", "compare", "info", "play", "replay", "run"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

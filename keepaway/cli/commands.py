@@ -15,6 +15,7 @@ from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.info import info
+from keepaway.cli.replay import replay_command
 from keepaway.sim.params import setting
 
 app = typer.Typer(
@@ -120,6 +121,9 @@ def _play(
     with output.progress_bar(visible=False) as progress:
         result = play(progress=progress, **flags.given(context, "json"))
     output.print_result(result, json)
+
+
+app.command("replay")(replay_command)
 
 
 @app.command("compare")

@@ -16,10 +16,10 @@ from keepaway.apps.result import Progress, Result
 
 
 @contextmanager
-def progress_bar(visible: bool = True) -> Iterator[Progress]:
+def progress_bar(visible: bool = True, unit: str = "episodes") -> Iterator[Progress]:
     """A bar that appears when play begins, on terminals only."""
     console = Console(stderr=True)
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "episodes", progress.TimeRemainingColumn()
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), unit, progress.TimeRemainingColumn()
     bar = progress.Progress(
         *columns, console=console, transient=True, disable=not (visible and console.is_terminal)
     )

@@ -15,7 +15,7 @@ from keepaway.sim.state import NOBODY
 # Ages, in cycles since the last news.
 FORGOTTEN = 1_000
 NEVER = 1 << 40
-_BALL_MEMORY = 10
+BALL_MEMORY = 10
 PLAYER_MEMORY = 12
 
 _OUT_OF_MIND = 1e30  # Square metres.
@@ -114,7 +114,7 @@ def is_known(player: Track) -> bool:
 
 @kernel
 def knows_ball(mind: Mind) -> bool:
-    return mind.ball.age <= _BALL_MEMORY
+    return mind.ball.age <= BALL_MEMORY
 
 
 @kernel

@@ -1,0 +1,162 @@
+"""The frames of an episode as scenes: from the true state, or from what one player saw."""
+
+import cmath
+import math
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import cache
+from itertools import count, takewhile
+from types import SimpleNamespace
+from typing import Any, cast
+
+import numpy as np
+
+from keepaway.apps.locating import locate, offsets
+from keepaway.envs.seats import TRAIL_LENGTH
+from keepaway.observers.episode import Episode
+from keepaway.observers.schema import SOCCER, Header, Member, belief_column
+from keepaway.players.mind import BALL_MEMORY, PLAYER_MEMORY
+from keepaway.records import zeros
+from keepaway.render.scene import NO_NUMBER, Figure, Ghost, Scene, Scoreboard, View
+from keepaway.sim.ball_play import kickable_distance
+from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH
+from keepaway.sim.gaze import NORMAL, set_view
+from keepaway.sim.params import DEFAULTS, Params, check_as
+from keepaway.sim.state import PRESENT, Eyes
+from keepaway.sim.task import SIDES
+
+_GOALIE = 0x8  # Among a game log's events.
+
+
+class Stage:
+    """What all the scenes of a trace have in common."""
+
+    def __init__(self, header: Header) -> None:
+        self.header, self.members = header, [Member.named(name) for name in header.players]
+        values = DEFAULTS | header.server_params
+        self.params = cast(Params, SimpleNamespace(**values))
+        length, width = 2 * HALF_LENGTH, 2 * HALF_WIDTH
+        if header.game != SOCCER:
+            length, width = (check_as(f"the recorded {side}", side, values[side]) for side in SIDES)
+        self.empty = Scene((length, width), kickable_distance(self.params, self.params), (), None)
+        # Only a game log has the width of each view. No simulated player changes it.
+        eyes = zeros(Eyes)
+        eyes.synchronous = (header.options or {}).get("vision") == "cone_sync"
+        set_view(self.params, eyes, NORMAL, False)
+        self.view_angle = float(eyes.angle)
+
+
+class Staging(ABC):
+    """One episode. A column is made an array when it is first needed."""
+
+    def __init__(self, stage: Stage, episode: Episode) -> None:
+        self._stage, self._episode = stage, episode
+        self._column = cache(episode.__getitem__)
+
+    def scene(self, row: int, overlay: int | None) -> Scene:
+        """The picture and its clock. `overlay` is an index of the trace's players."""
+        header, board = self._stage.header, None
+        if header.game == SOCCER:
+            teams = header.teams[0] or "Left", header.teams[1] or "Right"
+            score = self._value("left_score", row), self._value("right_score", row)
+            board = Scoreboard(teams, score, str(self._column("mode")[row]))
+        scene = replace(self._stage.empty, time=self._value("cycle", row), scoreboard=board)
+        return self._filled(scene, row, overlay)
+
+    @abstractmethod
+    def _filled(self, scene: Scene, row: int, overlay: int | None) -> Scene:
+        """Add the players and the ball."""
+
+    def _value(self, name: str, row: int) -> Any:
+        return self._column(name)[row].item()
+
+
+class TrueState(Staging):
+    def _filled(self, scene: Scene, row: int, overlay: int | None) -> Scene:
+        figures = (self._figure(slot, row) for slot in range(len(self._stage.members)))
+        present = {slot: figure for slot, figure in enumerate(figures) if figure}
+        view = None
+        if overlay is not None and overlay in present:
+            view = self._view(overlay, [*present], row)
+        ball = self._pos("ball", row)
+        if not cmath.isfinite(ball):
+            return replace(scene, players=tuple(present.values()), view=view)
+        return replace(scene, players=tuple(present.values()), view=view, ball=ball, trail=self._trail(row))
+
+    def _pos(self, thing: str, row: int) -> complex:
+        return complex(self._value(f"{thing}_x", row), self._value(f"{thing}_y", row))
+
+    def _figure(self, slot: int, row: int) -> Figure | None:
+        name = self._stage.header.players[slot]
+        events, body, neck = (self._value(f"{name}_{part}", row) for part in ("events", "body", "neck"))
+        pos = self._pos(name, row)
+        if not events & PRESENT or not cmath.isfinite(pos + body + neck):
+            return None
+        return Figure(*self._stage.members[slot], pos, body, neck, goalie=bool(events & _GOALIE))
+
+    def _trail(self, row: int) -> tuple[complex, ...]:
+        """In a log it begins afresh where the referee has put the ball somewhere else."""
+        rows = slice(max(0, row + 1 - TRAIL_LENGTH), row + 1)
+        trail = self._column("ball_x")[rows] + 1j * self._column("ball_y")[rows]
+        if self._stage.header.source != "simulation":
+            (jumps,) = np.nonzero(~(abs(np.diff(trail)) < 1.5 * self._stage.params.ball_speed_max))
+            trail = trail[jumps[-1] + 1 :] if len(jumps) else trail
+        return tuple(trail.tolist())
+
+    def _view(self, viewer: int, present: list[int], row: int) -> View:
+        names, members = self._stage.header.players, self._stage.members
+        width = f"{names[viewer]}_view_width"
+        angle = self._value(width, row) if width in self._episode else self._stage.view_angle
+        if belief_column(names[viewer], "ball", "age") not in self._episode:
+            return View(present.index(viewer), angle, None)
+        own_team_first = sorted(present, key=lambda slot: members[slot].side != members[viewer].side)
+        things = [(present.index(slot), names[slot], PLAYER_MEMORY) for slot in own_team_first]
+        ghosts = []
+        for player, thing, memory in [*things, (None, "ball", BALL_MEMORY)]:
+            x, y, age = (self._value(belief_column(names[viewer], thing, p), row) for p in ("x", "y", "age"))
+            if age <= memory:
+                ghosts.append(Ghost(player, complex(x, y), age))
+        return View(present.index(viewer), angle, tuple(ghosts))
+
+
+class OnePlayersView(Staging):
+    """The first player's percepts, set around the place that they put it in."""
+
+    def __init__(self, stage: Stage, episode: Episode) -> None:
+        super().__init__(stage, episode)
+        self._name, self._me = stage.header.players[0], stage.members[0]
+        self._poses = locate(episode, self._name, stage.params.goal_width)
+        others = (f"{self._name}_senses_player_{rank}" for rank in count(1))
+        self._others = [*takewhile(lambda thing: f"{thing}_distance" in episode, others)]
+        self._offsets = cache(lambda thing: offsets(episode, thing))
+
+    def _filled(self, scene: Scene, row: int, overlay: int | None) -> Scene:
+        note = f"One player's view: only what {self._name} saw"
+        pos, face = complex(self._poses.pos[row]), float(self._poses.face[row])
+        if math.isnan(face):
+            return replace(scene, note=f"{note}, which does not yet tell where it is")
+        if not self._poses.fresh[row]:
+            note += ", from the last place known"
+        neck = float(np.nan_to_num(self._value(f"{self._name}_senses_self_neck", row)))
+        players = [Figure(*self._me, pos, face - neck, neck)]
+        for thing in self._others:
+            if (place := self._placed(thing, row)) is not None:
+                players.append(self._figure(thing, row, place, face))
+        # The viewer is drawn last, so that nobody hides it.
+        view = View(len(players) - 1, self._stage.view_angle, None)
+        ball = self._placed(f"{self._name}_senses_ball", row)
+        return replace(scene, players=tuple(players[::-1]), ball=ball, view=view, note=note)
+
+    def _placed(self, thing: str, row: int) -> complex | None:
+        facing = cmath.rect(1, math.radians(self._poses.face[row]))
+        place = complex(self._poses.pos[row] + self._offsets(thing)[row] * facing)
+        return place if cmath.isfinite(place) else None
+
+    def _figure(self, thing: str, row: int, pos: complex, face: float) -> Figure:
+        team, shirt, body, head = (
+            self._value(f"{thing}_{part}", row) for part in ("team", "number", "body", "head")
+        )
+        side, number = self._me.side * round(team), round(shirt) - 1 if shirt > 0 else NO_NUMBER
+        if math.isnan(body + head):
+            return Figure(side, number, pos, 0.0, 0.0, facing_known=False)
+        return Figure(side, number, pos, face + body, head - body)
