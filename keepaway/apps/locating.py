@@ -10,6 +10,7 @@ from keepaway.sim.field import LANDMARK_NAMES, LINE_NAMES, LINE_NORMALS, landmar
 
 # A line seen edge on could be faced either way, and the landmarks then say so by far more than this.
 _MOST_DISAGREEMENT = 45.0
+_FARTHEST = 200.0  # Metres. Anything farther off is a fault in the log.
 
 
 class Poses(NamedTuple):
@@ -23,7 +24,7 @@ class Poses(NamedTuple):
 def offsets(frames: Frames, thing: str) -> NDArray[np.complex128]:
     """Where something was seen, in the frame of the face, or NaN. `thing` is how its columns' names begin."""
     distance, direction = (frames[f"{thing}_{part}"].astype(float) for part in ("distance", "direction"))
-    return np.asarray(distance * _unit(direction))
+    return np.where(abs(distance) <= _FARTHEST, distance * _unit(direction), np.nan)
 
 
 def locate(frames: Frames, player: str, goal_width: float) -> Poses:

@@ -11,6 +11,7 @@ from keepaway.apps.run import MAX_EPISODES
 from keepaway.apps.showing import Overlay, video_path
 from keepaway.checks import InputError
 from keepaway.observers.loading import Source, load_trace
+from keepaway.observers.logs.kinds import beside
 from keepaway.observers.trace import Trace
 from keepaway.render.scene import CYCLES_PER_SECOND, cycles_for
 from keepaway.render.seeking import SeekingWindow
@@ -101,11 +102,9 @@ def _with_positions(source: Source) -> Trace:
     trace = load_trace(source)
     kind, name = trace.header.source, _name(source, "this log")
     if kind in _HOLDS:
-        before, found, after = name.rpartition(f".{kind}")
-        game_log = f", {before}.rcg{after}" if found else ""
-        raise InputError(
-            f"{name} has only {_HOLDS[kind]}, and no positions: replay the game's .rcg{game_log}"
-        )
+        game_log = None if isinstance(source, Trace) else beside(Path(source).expanduser(), "rcg")
+        wanted = game_log or "the game's .rcg"
+        raise InputError(f"{name} has only {_HOLDS[kind]}, and no positions: replay {wanted} instead")
     if not trace.frame_count:
         raise InputError(f"{name} has no frames to replay: use the .rcg of a game in which the clock ran")
     return trace

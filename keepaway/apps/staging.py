@@ -25,6 +25,7 @@ from keepaway.sim.params import DEFAULTS, Params, check_as
 from keepaway.sim.state import PRESENT, Eyes
 from keepaway.sim.task import SIDES
 
+_PARAMS = ("player_size", "ball_size", "kickable_margin", "ball_speed_max", "goal_width", "visible_angle")
 _GOALIE = 0x8  # Among a game log's events.
 
 
@@ -33,12 +34,12 @@ class Stage:
 
     def __init__(self, header: Header) -> None:
         self.header, self.members = header, [Member.named(name) for name in header.players]
-        values = DEFAULTS | header.server_params
+        given = DEFAULTS | header.server_params
+        needed = _PARAMS if header.game == SOCCER else (*_PARAMS, *SIDES)
+        values = {name: check_as(f"the recorded {name}", name, given[name]) for name in needed}
         self.params = cast(Params, SimpleNamespace(**values))
-        length, width = 2 * HALF_LENGTH, 2 * HALF_WIDTH
-        if header.game != SOCCER:
-            length, width = (check_as(f"the recorded {side}", side, values[side]) for side in SIDES)
-        self.empty = Scene((length, width), kickable_distance(self.params, self.params), (), None)
+        region = values.get("keepaway_length", 2 * HALF_LENGTH), values.get("keepaway_width", 2 * HALF_WIDTH)
+        self.empty = Scene(region, kickable_distance(self.params, self.params), (), None)
         # Only a game log has the width of each view. No simulated player changes it.
         eyes = zeros(Eyes)
         eyes.synchronous = (header.options or {}).get("vision") == "cone_sync"
@@ -75,13 +76,14 @@ class TrueState(Staging):
     def _filled(self, scene: Scene, row: int, overlay: int | None) -> Scene:
         figures = (self._figure(slot, row) for slot in range(len(self._stage.members)))
         present = {slot: figure for slot, figure in enumerate(figures) if figure}
-        view = None
-        if overlay is not None and overlay in present:
-            view = self._view(overlay, [*present], row)
-        ball = self._pos("ball", row)
-        if not cmath.isfinite(ball):
-            return replace(scene, players=tuple(present.values()), view=view)
-        return replace(scene, players=tuple(present.values()), view=view, ball=ball, trail=self._trail(row))
+        scene = replace(scene, players=tuple(present.values()))
+        if cmath.isfinite(ball := self._pos("ball", row)):
+            scene = replace(scene, ball=ball, trail=self._trail(row))
+        if overlay is None:
+            return scene
+        if overlay not in present:
+            return replace(scene, note=f"{self._stage.header.players[overlay]} is not on the pitch")
+        return replace(scene, view=self._view(overlay, [*present], row))
 
     def _pos(self, thing: str, row: int) -> complex:
         return complex(self._value(f"{thing}_x", row), self._value(f"{thing}_y", row))
@@ -131,14 +133,14 @@ class OnePlayersView(Staging):
         self._offsets = cache(lambda thing: offsets(episode, thing))
 
     def _filled(self, scene: Scene, row: int, overlay: int | None) -> Scene:
-        note = f"One player's view: only what {self._name} saw"
         pos, face = complex(self._poses.pos[row]), float(self._poses.face[row])
+        neck = float(np.nan_to_num(self._value(f"{self._name}_senses_self_neck", row)))
+        players = [Figure(*self._me, pos, face - neck, neck)]
+        note = f"One player's view: only what {scene.describe(players[0])} saw"
         if math.isnan(face):
             return replace(scene, note=f"{note}, which does not yet tell where it is")
         if not self._poses.fresh[row]:
             note += ", from the last place known"
-        neck = float(np.nan_to_num(self._value(f"{self._name}_senses_self_neck", row)))
-        players = [Figure(*self._me, pos, face - neck, neck)]
         for thing in self._others:
             if (place := self._placed(thing, row)) is not None:
                 players.append(self._figure(thing, row, place, face))

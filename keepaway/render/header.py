@@ -10,7 +10,7 @@ from keepaway.render.text import figures, fitted, lettering, width_of, write
 from keepaway.sim.state import LEFT, RIGHT
 
 _INSET = 0.025  # Shares of the width.
-_FLANK = 0.23  # The clock has this much on the left, and the play mode on the right.
+_FLANK = 0.25  # The clock has this much on the left, and the play mode on the right.
 
 
 def draw_header(canvas: Surface, pitch: Pitch, scene: Scene) -> None:
@@ -51,7 +51,7 @@ class _Header:
         self._write([left, *score], start - left.get_width())
         self._write([right], end)
         room = round((_FLANK - _INSET) * self._width)
-        mode = fitted(board.mode.replace("_", " "), self._small, MUTED, room)
+        mode = fitted(_in_words(board.mode), self._small, MUTED, room)
         self._write([mode], (1 - _INSET) * self._width - mode.get_width())
 
     def _reading(self, label: str, value: object, aside: str = "") -> list[Surface]:
@@ -60,3 +60,8 @@ class _Header:
 
     def _write(self, row: list[Surface], left: float) -> None:
         write(self._canvas, row, left, self._pitch.header.centery + 1)
+
+
+def _in_words(mode: str) -> str:
+    *words, last = mode.split("_")
+    return " ".join([*words, {"l": "left", "r": "right"}.get(last, last)])

@@ -160,21 +160,22 @@ class _Drawing:
 
     def _captions(self) -> None:
         pitch, scene = self._pitch, self._scene
-        if not scene.ending and (text := scene.note or _about_view(scene)):
+        if text := scene.note or ("" if scene.ending else _about_view(scene)):
             plate = badge(text, pitch.pixels(13), LIGHT, INK)
             stamp(self._canvas, plate, complex(pitch.area.centerx, pitch.area.top + pitch.pixels(18)))
         if scene.ending:
             length = scene.time if scene.length is None else scene.length
-            text = f"{_ENDINGS[scene.ending]} after {length:,} cycle{'s' * (length != 1)}"
+            text = f"{_ENDINGS.get(scene.ending, 'Ended')} after {length:,} cycle{'s' * (length != 1)}"
             plate = badge(text, pitch.pixels(19), INK, WHITE)
             # Away from the ball, which it must not hide.
             inset = pitch.pixels(22)
-            y = pitch.area.top + inset if scene.ball and scene.ball.imag > 0 else pitch.area.bottom - inset
+            above = scene.ball is not None and scene.ball.imag > 0 and not scene.note
+            y = pitch.area.top + inset if above else pitch.area.bottom - inset
             stamp(self._canvas, plate, complex(pitch.area.centerx, y))
 
 
 def _about_view(scene: Scene) -> str:
     if not scene.view:
         return ""
-    text = f"{scene.name_of(scene.players[scene.view.player])} sees {min(scene.view.angle, 360):g}°"
+    text = f"{scene.describe(scene.players[scene.view.player])} sees {min(scene.view.angle, 360):g}°"
     return text if scene.view.ghosts is None else f"{text}.  Dashed: what it believes"

@@ -75,9 +75,9 @@ class Scene:
     length: int | None = None  # The episode's, if its ending came later than `time`, as it does in a log.
     note: str = ""  # Written over the picture, in place of what the view would say.
 
-    def name_of(self, player: Figure) -> str:
+    def describe(self, player: Figure) -> str:
         if self.scoreboard:
-            return f"{'left' if player.side == LEFT else 'right'}_{player.number}"
+            return f"{'left' if player.side == LEFT else 'right'}_{player.number} (shirt {player.number + 1})"
         return player.name
 
 

@@ -83,3 +83,20 @@ def test_the_command_plays_in_real_time_and_prints_only_its_result():
             assert json.load(process.stdout)["ends"]["out"] == 1
         finally:
             process.kill()
+
+
+def test_a_replay_seeks_by_keys_and_by_dragging(tmp_path):
+    keepaway.run(episodes=4, max_cycles=20, record=tmp_path)
+    timeline = "search --onlyvisible --class . mousemove --window %1 {} 615"
+    lines = ["key Right", "key shift+Right", "key Down", f"{timeline.format(30)} mousedown 1"]
+    lines += [f"{timeline.format(790)} mouseup 1", "key Escape"]
+    script = {at: lambda line=line: xdotool(line) for at, line in enumerate(lines)}
+    _, scenes = shown_by(keepaway.replay, script, source=tmp_path)
+    assert [(scene.episode, scene.time) for scene in scenes] == [
+        (0, 0),
+        (0, 1),
+        (0, 11),
+        (1, 0),
+        (0, 1),
+        (3, 20),
+    ]
