@@ -10,7 +10,7 @@ from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 
-_EPISODES = "Only N episodes, or A to B - 1, or all. Default: all, or about five minutes with --video."
+_EPISODES = "Only N, or A to B - 1, or all. Default: all; with --video, those begun in 3,000 frames."
 
 
 def replay_command(
