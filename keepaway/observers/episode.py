@@ -1,12 +1,13 @@
 """One episode of a trace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from keepaway.observers.frames import Frames
 from keepaway.observers.schema import Header
+from keepaway.observers.steps import Stepper, Steps
 
 
 class Episode(Frames):
@@ -47,3 +48,13 @@ class Episode(Frames):
     def truncated(self) -> bool:
         """Whether a time limit, or the end of the recording, did."""
         return not self.terminated
+
+    def steps(
+        self,
+        actions: str | None = None,
+        observations: str | None = None,
+        agents: Sequence[str] | str | None = None,
+    ) -> Steps:
+        """As an environment's steps. The defaults are the recorded spaces, and its agents or the keepers."""
+        stepper = Stepper(self.header, actions, observations, agents)
+        return stepper.steps(self, self.length, self.ending, self.terminated)

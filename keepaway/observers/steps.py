@@ -1,0 +1,201 @@
+"""An episode as the steps of an environment. See docs/convert.md."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.envs.layout import Layout
+from keepaway.envs.options import AGENT
+from keepaway.observers.frames import Frames
+from keepaway.observers.rebuilding import Chosen, Table, believed_rows, command_rows, percept_rows
+from keepaway.observers.schema import KEEPAWAY, Header, Member
+from keepaway.players.model import Model, make_model
+from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS
+from keepaway.records import DTYPES, zeros
+from keepaway.sim.params import Params, Values, filled, resolve
+from keepaway.sim.state import LEFT, NOBODY
+
+_FOR_LOGS = {"actions": "commands", "observations": "belief"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Steps:
+    """T steps, as `reset` and `step` of the parallel environment give and take them.
+
+    Attributes:
+        observations: by agent, (T + 1, features). Action t answers observation t.
+        actions: by agent, (T,) choices or (T, 9) commands. A macro action that is ignored is 0.
+        rewards: by agent, (T,).
+        cycles: (T + 1,), the cycle of each observation.
+        decides: under macro actions, the agent who must act in each step, or None if nobody.
+        terminated, truncated: the flags of the last step.
+    """
+
+    observations: dict[str, Table]
+    actions: dict[str, NDArray[Any]]
+    rewards: dict[str, NDArray[np.float64]]
+    cycles: NDArray[np.int64]
+    decides: tuple[str | None, ...] | None
+    terminated: bool
+    truncated: bool
+    feature_names: tuple[str, ...]
+    action_names: tuple[str, ...]
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return tuple(self.observations)
+
+    def __len__(self) -> int:
+        return len(self.cycles) - 1
+
+    def __repr__(self) -> str:
+        return f"<Steps: {len(self):,} of {', '.join(self.agents)}>"
+
+
+class Stepper:
+    """Turns the episodes of one trace into `Steps`, in the spaces of `layout`."""
+
+    def __init__(
+        self,
+        header: Header,
+        actions: str | None,
+        observations: str | None,
+        agents: Sequence[str] | str | None,
+    ) -> None:
+        if header.game != KEEPAWAY:
+            raise InputError(f"steps are those of the keepaway environment, and this is {header.game}")
+        if header.source not in ("simulation", "rcg"):
+            raise InputError(f"an .{header.source} has no positions to observe; use the game's .rcg")
+        self._recorded = recorded = header.options or _FOR_LOGS
+        self.actions = checks.choice("actions", recorded["actions"] if actions is None else actions, LEVELS)
+        self.observations = checks.choice(
+            "observations", recorded["observations"] if observations is None else observations, VIEWS
+        )
+        if not header.options and (self.actions != "commands" or self.observations == "see"):
+            raise InputError(
+                "a game log has no decisions, skills or percepts: "
+                "use actions='commands', with observations='belief' or 'features'"
+            )
+        keepers = [player for player in header.players if Member.named(player).side == LEFT]
+        if not 0 < len(keepers) < len(header.players):
+            raise InputError("steps need both keepers and takers, and this game lacks a team")
+        policies = [*recorded.get("keepers", ()), *recorded.get("takers", ())]
+        self._callers = [name for name, by in zip(header.players, policies, strict=False) if by == AGENT]
+        self.agents = _checked_agents(
+            header.players, (self._callers or keepers) if agents is None else agents
+        )
+        if self.actions == "macro" and not set(self.agents) <= set(keepers):
+            raise InputError(
+                "macro actions are a keeper's, to hold or pass: a taker needs skills or commands"
+            )
+        self._models = _models_for(json.dumps(acting_params(header)))
+        self.sizes = len(keepers), len(header.players) - len(keepers)
+        self.layout = Layout(self._models[0], *self.sizes, self.observations, self.actions)
+
+    def steps(self, frames: Frames, length: int, ending: str | None, terminated: bool) -> Steps:
+        """`frames` are those of one episode."""
+        cycles, final = frames["cycle"].astype(np.int64), frames["final"]
+        is_macro, last = self.layout.level == MACRO, len(frames) - 1
+        if is_macro:
+            rows, deciders = self._decisions(frames)
+            if ending and not len(rows):
+                rows, deciders = np.array([last]), np.array([NOBODY])
+        else:
+            rows, deciders = np.flatnonzero(~final), np.zeros(0, np.intp)
+        if not (final[-1] or terminated) and len(rows):
+            # What came of the last action is not known, and a learner would need it.
+            rows, last, length = rows[:-1], rows[-1], cycles[rows[-1]]
+        shown, deciders = np.append(rows, last), deciders[: len(rows)]
+        times = np.append(cycles[rows], length)
+        pay = np.diff(times[1:], prepend=cycles[0]).astype(np.float64)
+
+        actions = {}
+        for index, agent in enumerate(self.agents):
+            acts = deciders == index if is_macro else np.ones(len(rows), bool)
+            given = self._actions(frames, rows[acts], agent)
+            actions[agent] = np.zeros((len(rows), *given.shape[1:]), given.dtype)
+            actions[agent][acts] = given
+        return Steps(
+            observations={agent: self._observations(frames, shown, agent) for agent in self.agents},
+            actions=actions,
+            rewards={agent: pay if Member.named(agent).side == LEFT else -pay for agent in self.agents},
+            cycles=times,
+            decides=tuple([*self.agents, None][index] for index in deciders) if is_macro else None,
+            terminated=terminated,
+            truncated=not terminated,
+            feature_names=self.layout.feature_names,
+            action_names=self.layout.action_names,
+        )
+
+    def _decisions(self, frames: Frames) -> tuple[Chosen, Chosen]:
+        """The frame and the agent of each. Two keepers who must decide in one cycle take a step each."""
+        for agent in self.agents:
+            _skills(frames, np.flatnonzero(~frames["final"]), agent)
+        rows, deciders = np.nonzero(frames.stack([f"{agent}_decision" for agent in self.agents]) >= 0)
+        return rows, deciders
+
+    def _observations(self, frames: Frames, rows: Chosen, agent: str) -> Table:
+        layout = self.layout
+        if agent in self._callers and self._recorded["observations"] == self.observations:
+            shown = frames.stack([f"{agent}_observes_{name}" for name in layout.feature_names])[rows]
+            if not np.isnan(shown).any():  # Under macro actions nothing is shown between steps.
+                return shown
+        if layout.view == SEE:
+            return percept_rows(frames, rows, agent, layout.feature_names, layout.feature_scales)
+        return believed_rows(
+            self._models, frames, rows, agent, layout.view == FEATURES, len(layout.feature_names)
+        )
+
+    def _actions(self, frames: Frames, rows: Chosen, agent: str) -> NDArray[Any]:
+        layout = self.layout
+        was_given = agent in self._callers and self._recorded["actions"] == self.actions
+        if layout.level == COMMANDS:
+            if was_given:
+                return frames.stack([f"{agent}_action_{name}" for name in layout.action_names])[rows]
+            return command_rows(self._models, frames, rows, agent)
+        if was_given or layout.level == MACRO:
+            return frames[f"{agent}_{'action' if was_given else 'decision'}"][rows].astype(np.int64)
+        skills, places = np.unique(_skills(frames, rows, agent), return_inverse=True)
+        if strange := sorted(set(skills.tolist()) - set(layout.action_names)):
+            raise InputError(
+                f"no action stands for the skill {strange[0]} of {agent}; use actions='commands'"
+            )
+        return np.array([*map(layout.action_names.index, skills)], np.int64)[places]
+
+
+def acting_params(header: Header) -> Values:
+    """Those of the server's parameters that a trace states and that act in the simulation."""
+    return {
+        name: header.server_params[name]
+        for name in DTYPES[Params].names or ()
+        if name in header.server_params
+    }
+
+
+@lru_cache(maxsize=8)
+def _models_for(params: str) -> Any:
+    models = zeros(Model, 1)
+    models[0] = make_model(filled(Params, resolve(json.loads(params))))
+    return models
+
+
+def _checked_agents(players: Sequence[str], agents: object) -> tuple[str, ...]:
+    names = [agents] if isinstance(agents, str) else agents
+    if not isinstance(names, Sequence) or not names:
+        raise InputError(f"agents must name one or more of {', '.join(players)}, not {agents!r}")
+    chosen = {checks.choice("agent", name, players) for name in names}
+    return tuple(player for player in players if player in chosen)
+
+
+def _skills(frames: Frames, rows: Chosen, agent: str) -> NDArray[np.str_]:
+    skills = frames[f"{agent}_skill"][rows]
+    if (skills == "").any():
+        raise InputError(f"{agent} gave commands itself, and chose no skills; use actions='commands'")
+    return skills
