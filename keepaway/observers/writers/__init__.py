@@ -1,0 +1,1 @@
+"""Traces written out in other formats. See docs/convert.md."""

@@ -1,0 +1,45 @@
+"""The list of keepaway episodes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keepaway.checks import InputError
+from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
+from keepaway.observers.writers.timeline import episode_ends
+from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim.task import SIDES
+
+# The server has no time limit, and so no letter for it. To leave such episodes out would lower the mean.
+_LETTERS = {"out": "o", "taken": "t", "cut_off": "c"}
+
+_FIELDS = """\
+#
+# Description of Fields:
+# 1) Episode number
+# 2) Start time in simulator steps (100ms)
+# 3) End time in simulator steps (100ms)
+# 4) Duration in simulator steps (100ms)
+# 5) (o)ut of bounds / (t)aken away{}
+#
+"""
+
+
+def episode_list(excerpt: Excerpt) -> Iterator[str]:
+    header = excerpt.header
+    if header.game != KEEPAWAY:
+        raise InputError(f"a .kwy lists keepaway episodes, and this is {header.game}; write an .rcg")
+    if unknown := int(np.count_nonzero(~np.isin(excerpt.endings, [*_LETTERS, UNFINISHED]))):
+        raise InputError(
+            f"a .kwy tells how each episode ended, and of {unknown:,} that is not known; use the game's .rcg"
+        )
+    if sides := [Member.named(player).side for player in header.players]:
+        yield f"# Keepers: {sides.count(LEFT)}\n# Takers:  {sides.count(RIGHT)}\n"
+    if all(name in header.server_params for name in SIDES):
+        yield "# Region:  {:g} x {:g}\n".format(*(header.server_params[name] for name in SIDES))
+    yield _FIELDS.format(" / (c)ut off by a time limit" * bool((excerpt.endings == "cut_off").any()))
+    ends = episode_ends(excerpt)
+    for number, place in enumerate(np.flatnonzero(excerpt.endings != UNFINISHED), 1):
+        end, length, ending = ends[place], excerpt.lengths[place], str(excerpt.endings[place])
+        yield f"{number}\t{end - length}\t{end}\t{length}\t{_LETTERS[ending]}\n"
