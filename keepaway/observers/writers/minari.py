@@ -1,0 +1,197 @@
+"""Minari datasets, for offline reinforcement learning."""
+
+import errno
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
+
+from keepaway.checks import InputError, needs_extra
+from keepaway.envs.options import AGENT, check_options
+from keepaway.observers.episode import Episode
+from keepaway.observers.schema import Header
+from keepaway.observers.steps import Stepper, Steps, acting_params
+from keepaway.observers.writers.drafts import draft_folder
+from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
+from keepaway.policies.choices import SCRIPTS
+from keepaway.sim.params import DEFAULTS
+from keepaway.sim.state import NOBODY
+from keepaway.sim.task import SIDES
+
+with needs_extra("minari"):
+    import minari
+    from minari.data_collector import EpisodeBuffer
+    from minari.dataset.minari_dataset import DATASET_ID_RE, parse_dataset_id
+    from minari.dataset.minari_storage import METADATA_FILE_NAME, MinariStorage
+    from minari.namespace import create_namespace, list_local_namespaces
+    from minari.storage.datasets_root_dir import get_dataset_path
+
+    import_module("h5py")
+
+_SPARE_BYTES = 32 << 20  # As much as HDF5 may hold back until the file is closed.
+
+
+def locate(destination: object, path: Path) -> tuple[str, Path]:
+    """A dataset's id and folder. Text in the form of an id, with a version, means Minari's own root."""
+    if isinstance(destination, str) and _is_id(destination):
+        return destination, get_dataset_path(destination)
+    name = re.sub(r"[^-\w]", "_", path.resolve().name) or "keepaway"
+    return name if _is_id(name) else f"{name}-v0", path
+
+
+def _is_id(text: str) -> bool:
+    found = DATASET_ID_RE.fullmatch(text)
+    return bool(found and found["version"])
+
+
+def write_dataset(
+    excerpt: Excerpt, stepper: Stepper, by_agent: bool, dataset_id: str, folder: Path, overwrite: bool
+) -> None:
+    """It holds the finished episodes, and only one is in memory at a time."""
+    if (excerpt.endings == UNFINISHED).all():
+        raise InputError("there is no finished episode to put in a dataset")
+    _check_folder(folder, overwrite)
+    spec = None if by_agent else _env_spec(excerpt.header, stepper)
+    nearest = next(parent for parent in (folder.absolute(), *folder.absolute().parents) if parent.is_dir())
+    with draft_folder(nearest, folder) as draft:
+        storage = MinariStorage.new(draft / "data", *_spaces(stepper, by_agent), env_spec=spec)
+        storage.update_metadata(_metadata(excerpt.header, stepper, dataset_id))
+        storage.update_episodes(_buffers(excerpt, stepper, by_agent, draft))
+        _check_folder(folder, overwrite)
+        folder.mkdir(parents=True, exist_ok=True)
+        if (folder / "data").exists():
+            (folder / "data").replace(draft / "old")
+        (draft / "data").replace(folder / "data")
+    namespace = parse_dataset_id(dataset_id)[0]
+    if namespace and namespace not in list_local_namespaces():
+        create_namespace(namespace)
+
+
+def _check_folder(folder: Path, overwrite: bool) -> None:
+    if (folder / "data" / METADATA_FILE_NAME).exists():
+        if not overwrite:
+            raise InputError(f"{folder} holds a dataset already; name another, or ask to overwrite it")
+    elif folder.exists() and not (folder.is_dir() and all(p.name.startswith(".") for p in folder.iterdir())):
+        raise InputError(f"cannot write a dataset to {folder}: name a new or empty folder")
+
+
+def _spaces(stepper: Stepper, by_agent: bool) -> tuple[Any, Any]:
+    layout, agents = stepper.layout, stepper.agents
+    if by_agent:
+        return (
+            spaces.Dict([(agent, layout.observation_space()) for agent in agents]),
+            spaces.Dict([(agent, layout.action_space()) for agent in agents]),
+        )
+    players = 1 if stepper.actions == "macro" else len(agents)
+    return layout.observation_space(players), layout.action_space(players)
+
+
+def _metadata(header: Header, stepper: Stepper, dataset_id: str) -> dict[str, Any]:
+    options = header.options
+    policies = (
+        dict(zip(header.players, options["keepers"] + options["takers"], strict=True)) if options else {}
+    )
+    return {
+        "dataset_id": dataset_id,
+        "minari_version": minari.__version__,
+        "algorithm_name": ", ".join(dict.fromkeys(policies.get(name, "unknown") for name in stepper.agents)),
+        "description": "{}v{} keepaway".format(*stepper.sizes) + f", from {header.source}.",
+        "requirements": ["keepaway"],
+        "keepaway": {
+            "agents": stepper.agents,
+            "actions": stepper.actions,
+            "observations": stepper.observations,
+            "feature_names": stepper.layout.feature_names,
+            "action_names": stepper.layout.action_names,
+            "header": asdict(header),
+        },
+    }
+
+
+def _env_spec(header: Header, stepper: Stepper) -> EnvSpec | None:
+    """None if a user's policy played beside the agents: a dataset must not run code from a file."""
+    options = dict(header.options or _options_of_log(header, stepper))
+    played = zip(header.players, options["keepers"] + options["takers"], strict=True)
+    policies = [AGENT if player in stepper.agents else policy for player, policy in played]
+    if any(
+        name not in stepper.agents and by not in SCRIPTS
+        for name, by in zip(header.players, policies, strict=True)
+    ):
+        return None
+    keepers = stepper.sizes[0]
+    options |= {"keepers": policies[:keepers], "takers": policies[keepers:]}
+    options |= {"actions": stepper.actions, "observations": stepper.observations}
+    return replace(gymnasium.spec("keepaway/Keepaway-v0"), kwargs=options)
+
+
+def _options_of_log(header: Header, stepper: Stepper) -> dict[str, Any]:
+    """The nearest game that the simulator has: the log's parameters, true vision and the scripts."""
+    region = [header.server_params.get(name, DEFAULTS[name]) for name in SIDES]
+    given = {"task": "{}v{}".format(*stepper.sizes), "region": region}
+    given |= {"vision": "true", "keepers": "hand"}
+    usual = check_options(given, agents=False).server_values()
+    # A trainer, with which a log may have been made, has no part in an environment.
+    stated = acting_params(header) | {"coach": usual["coach"], "keepaway": usual["keepaway"]}
+    params = {name: value for name, value in stated.items() if value != usual[name]}
+    return check_options(given | {"params": params}, agents=False).as_json()
+
+
+def _buffers(excerpt: Excerpt, stepper: Stepper, by_agent: bool, folder: Path) -> Iterator[EpisodeBuffer]:
+    for episode in excerpt:
+        if episode.ending:
+            steps = stepper.steps(episode, episode.length, episode.ending, episode.terminated)
+            if len(steps):
+                _check_room(folder, steps)
+                yield _buffer(episode, steps, by_agent)
+
+
+def _check_room(folder: Path, steps: Steps) -> None:
+    """HDF5 crashes the process when a write fails, so it must never meet a full disk."""
+    size = sum(values.nbytes for each in (steps.observations, steps.actions) for values in each.values())
+    if shutil.disk_usage(folder).free < 3 * size + _SPARE_BYTES:
+        raise OSError(errno.ENOSPC, "the disk is full")
+
+
+def _buffer(episode: Episode, steps: Steps, by_agent: bool) -> EpisodeBuffer:
+    infos: dict[str, Any] = {"cycle": steps.cycles}
+    if steps.decides:
+        places = [steps.agents.index(agent) if agent else NOBODY for agent in steps.decides]
+        infos["decides"] = np.array([*places, NOBODY])
+    rewards: Any = np.stack([*steps.rewards.values()], axis=1)
+    observations, actions = (
+        (steps.observations, steps.actions) if by_agent else _as_one(steps, infos.get("decides"))
+    )
+    is_last = np.arange(len(steps)) == len(steps) - 1
+    flags: Any = is_last & steps.terminated, is_last & steps.truncated
+    return EpisodeBuffer(
+        seed=episode.seed,
+        options=None if episode.number is None else {"number": episode.number},
+        observations=observations,
+        actions=actions,
+        rewards=rewards if by_agent else rewards[:, 0],
+        terminations=flags[0],
+        truncations=flags[1],
+        infos=infos,
+    )
+
+
+def _as_one(steps: Steps, decides: Any) -> tuple[Any, Any]:
+    """The Gymnasium environment's view: whichever keeper must decide, or else all agents end to end."""
+    observations, actions = (
+        np.stack([*each.values()], axis=1) for each in (steps.observations, steps.actions)
+    )
+    if decides is not None:
+        rows, shown = np.arange(len(decides)), np.append(decides[:-1], decides[-2]).clip(0)
+        return observations[rows, shown], actions[rows[:-1], shown[:-1]]
+    is_one_choice = actions.shape[1:] == (1,)
+    return observations.reshape(len(steps) + 1, -1), actions[:, 0] if is_one_choice else actions.reshape(
+        len(steps), -1
+    )
