@@ -10,13 +10,14 @@ from keepaway.checks import InputError
 
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
+    from keepaway.apps.convert import convert
     from keepaway.apps.info import info
     from keepaway.apps.play import play
     from keepaway.apps.replay import replay
     from keepaway.apps.run import run
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "compare", "info", "play", "replay", "run"]
+__all__ = ["InputError", "compare", "convert", "info", "play", "replay", "run"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

@@ -14,6 +14,7 @@ from keepaway.apps.run import check_headless, load_config, run
 from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
+from keepaway.cli.convert import convert_command
 from keepaway.cli.info import info
 from keepaway.cli.replay import replay_command
 from keepaway.sim.params import setting
@@ -172,6 +173,7 @@ def _compare(
 
 
 app.command()(info)
+app.command("convert")(convert_command)
 
 
 @app.command("params")
