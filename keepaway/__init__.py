@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from keepaway.apps.replay import replay
     from keepaway.apps.run import run
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "compare", "convert", "info", "play", "replay", "run"]
 
 _ID = "keepaway/Keepaway-v0"

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from keepaway.envs.seats import NO_SKILL, Deeds, Episode, Game
 from keepaway.hints import fetch_ahead, overwrite, rarely
 from keepaway.jit import entry, kernel, pasted, routine
-from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks
+from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks, rank_from_me
 from keepaway.players.skills import HOLD, INTERCEPT
 from keepaway.records import DTYPES, Record, Rows
 from keepaway.sim.commands import KICK, NOTHING
-from keepaway.sim.geometry import angle_of
+from keepaway.sim.geometry import angle_of, length, squared
 from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
 from keepaway.sim.state import KICK_FAULT, LEFT, PRESENT, Player, Players, World
 
@@ -22,6 +22,7 @@ Words = NDArray[np.int32]
 
 # Frames are turned into columns while they are still in the processor's cache.
 _TAPE_BYTES = 1 << 20
+_TIE_GAP = 2e-5  # Metres. A little more than 32 bits can lose anywhere on the pitch.
 
 
 class Moment(Record):
@@ -187,12 +188,8 @@ def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
 
 @pasted
 def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
-    head, episode, ball, count = (
-        tape[0, :_HEAD_WORDS].view(_HEAD)[0],
-        game.episode,
-        game.world.ball,
-        len(game.players),
-    )
+    head, count = tape[0, :_HEAD_WORDS].view(_HEAD)[0], len(game.players)
+    episode, ball = game.episode, game.world.ball
     head.frames += 1
     if not episode.label:
         head.episodes += 1
@@ -200,10 +197,8 @@ def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
     frame, beliefs_start = tape[head.frames], _MOMENT_WORDS + count * _ROLE_WORDS
     copies_start = beliefs_start + count * (1 + count) * _BELIEF_WORDS
     moment, roles = frame[:_MOMENT_WORDS].view(_MOMENT)[0], frame[_MOMENT_WORDS:beliefs_start].view(_ROLE)
-    beliefs, copies = (
-        frame[beliefs_start:copies_start].view(_BELIEF),
-        frame[copies_start:].view(np.float32),
-    )
+    beliefs = frame[beliefs_start:copies_start].view(_BELIEF)
+    copies = frame[copies_start:].view(np.float32)
     fetch_ahead(tape[min(head.frames + 1, len(tape) - 1)])
     moment.episode, moment.seed, moment.number = episode.label - 1, episode.seed, episode.number
     moment.cycle = game.world.time
@@ -230,10 +225,41 @@ def _note_state(player: Player, role: Any) -> None:
 @kernel
 def _note_beliefs(mind: Mind, tracks: Tracks, ignorance: Belief, beliefs: Rows[Belief]) -> None:
     _note_track(mind.ball, float(mind.side), ignorance, beliefs[0])
-    slot = 0 if mind.side == LEFT else len(tracks) - mind.team_size
-    for track in tracks:
-        _note_track(track, float(mind.side), ignorance, beliefs[1 + slot])
-        slot = slot + 1 if slot + 1 < len(tracks) else 0
+    for index in range(len(tracks)):
+        _note_track(tracks[index], float(mind.side), ignorance, beliefs[_place(mind, tracks, index)])
+    if _has_tie(mind, tracks, 0, mind.team_size) | _has_tie(mind, tracks, mind.team_size, len(tracks)):
+        _settle_ties(mind, tracks, beliefs)
+
+
+@kernel
+def _has_tie(mind: Mind, tracks: Tracks, first: int, end: int) -> bool:
+    """Seen distances are rounded, so two often differ only in digits that 32 bits lack."""
+    here, found = tracks[mind.me].pos, False
+    for index in range(first + 1, end):
+        square = squared(tracks[index].pos - here)
+        for other in range(first, index):
+            found |= abs(squared(tracks[other].pos - here) - square) < _TIE_GAP * (1.0 + square)
+    return found
+
+
+@kernel
+def _place(mind: Mind, tracks: Tracks, index: int) -> int:
+    """Of a track among the beliefs. A mind lists its own team first."""
+    if mind.side == LEFT:
+        return 1 + index
+    return 1 + index - mind.team_size + (len(tracks) if index < mind.team_size else 0)
+
+
+@routine
+def _settle_ties(mind: Mind, tracks: Tracks, beliefs: Any) -> None:
+    """Keep the order of distances that observations, and skills such as `pass_1`, go by."""
+    for index in range(len(tracks)):
+        track, rank = tracks[index], rank_from_me(mind, tracks, index)
+        if rank and track.age < NEVER:
+            away = track.pos - tracks[mind.me].pos
+            pos = (track.pos + away * (rank * _TIE_GAP / max(length(away), 1e-9))) * float(mind.side)
+            belief = beliefs[_place(mind, tracks, index)]
+            belief.x, belief.y = pos.real, pos.imag
 
 
 @kernel

@@ -105,7 +105,7 @@ def command_rows(models: Rows[Model], frames: Frames, rows: Chosen, player: str)
     names = frames[f"{player}_command"][rows]
     kinds = np.select([names == BODY_COMMANDS[kind] for kind in (DASH, TURN, KICK)], [DASH, TURN, KICK], -1)
     parts = ("argument_1", "argument_2", "turn_neck")
-    arguments = np.nan_to_num(np.stack([frames[f"{player}_{part}"][rows] for part in parts], axis=1))
+    arguments = np.stack([frames[f"{player}_{part}"][rows] for part in parts], axis=1)
     arguments[kinds < 0, :2] = 0.0
     actions = np.zeros((len(rows), len(COMMAND_NAMES)), np.float32)
     _command(models, kinds.astype(np.int64), arguments.astype(np.float64), actions)

@@ -101,6 +101,8 @@ class Stepper:
 
     def steps(self, frames: Frames, length: int, ending: str | None, terminated: bool) -> Steps:
         """`frames` are those of one episode."""
+        if lacks_commands(frames):
+            raise InputError("the .rcl has lost some of this episode's commands, so its steps are not known")
         cycles, final = frames["cycle"].astype(np.int64), frames["final"]
         is_macro, last = self.layout.level == MACRO, len(frames) - 1
         if is_macro:
@@ -168,6 +170,11 @@ class Stepper:
                 f"no action stands for the skill {strange[0]} of {agent}; use actions='commands'"
             )
         return np.array([*map(layout.action_names.index, skills)], np.int64)[places]
+
+
+def lacks_commands(frames: Frames) -> bool:
+    has_losses = frames.header.counts.get("commands", {}).get("lost")
+    return bool(has_losses and np.isnan(frames.each("argument_1")).any())
 
 
 def acting_params(header: Header) -> Values:

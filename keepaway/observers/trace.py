@@ -48,10 +48,11 @@ class Trace:
         header: the settings, teams and score, and what a log's reader has to say.
         episodes, unfinished, all_episodes: sequences of `Episode`, in the order in which they began.
         lengths, endings: of the finished episodes.
+        parts: where the frames are read from.
     """
 
     def __init__(self, header: Header, parts: Sequence[Part]) -> None:
-        self.header, self._parts, self.columns = header, parts, parts[0].column_names()
+        self.header, self.parts, self.columns = header, parts, parts[0].column_names()
         self._column_set = set(self.columns)
         pieces = [self._pieces(part) for part in parts]
         self._spans = [piece["episode"][[0, -1]] if len(piece) else (0, -1) for piece in pieces]
@@ -113,7 +114,7 @@ class Trace:
         """All the frames at once, in the order of episodes and cycles."""
         names = self._checked(columns)
         pages = [frames.table for frames in self.batches(names)]
-        return self._as_frames(pa.concat_tables(pages) if pages else self._parts[0].read(names))
+        return self._as_frames(pa.concat_tables(pages) if pages else self.parts[0].read(names))
 
     def batches(self, columns: Sequence[str] | None = None) -> Iterator[Frames]:
         """The same frames some tens of megabytes at a time. No batch splits an episode."""
@@ -159,7 +160,7 @@ class Trace:
         labels = self._entries["episode"]
         first, last = labels[self._page_starts[page]], labels[self._page_starts[page + 1] - 1]
         pieces, found = [], []
-        for part, (lowest, highest) in zip(self._parts, self._spans, strict=True):
+        for part, (lowest, highest) in zip(self.parts, self._spans, strict=True):
             if lowest <= last and highest >= first:
                 labels = as_array(part.read(["episode"])["episode"])
                 if len(rows := np.flatnonzero((labels >= first) & (labels <= last))):

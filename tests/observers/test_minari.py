@@ -84,7 +84,7 @@ def test_a_multi_agent_episode_reloads_with_its_seed_settings_and_flags(tmp_path
         assert episode.actions[agent].tolist() == [step[agent] for step in taken]
     assert episode.rewards.tolist() == [[1, 1, 1, -1, -1]] * 12
     assert (episode.terminations.any(), episode.truncations.tolist()) == (False, [False] * 11 + [True])
-    assert (facts["seed"], facts["options"]) == (41, {"number": 0})
+    assert (facts["seed"], facts["options"]) == (41, {"episode": 0})
     assert dataset.storage.metadata["keepaway"]["header"]["options"] == env.options.as_json()
 
 

@@ -53,7 +53,7 @@ def test_the_other_public_logs():
     assert (span(match), match["teams"], match["score"]) == ((0, 6000), ["MT2018", "YuShan2018"], [2, 0])
     assert "server17-cut-off.rcg.gz: dropped 224 NUL bytes." in public("server17-cut-off.rcg")["notes"]
 
-    assert public("keepaway-episodes.kwy")["ends"] == {"out": 12_415, "taken": 1_334}
+    assert public("keepaway-episodes.kwy")["ends"] == {"out": 12_415, "taken": 1_334, "cut_off": 0}
     lengths = load_trace(SHARED / "public-logs/keepaway-episodes.kwy.gz").lengths
     assert (lengths.sum(), lengths[:1000].mean().round(1), lengths[-1000:].mean().round(1)) == (
         1_494_667,

@@ -36,9 +36,8 @@ def by_agent(steps, agent):
 
 
 def has_tie(observations, names):
-    """Which rows have two players equally far off, whose order a trace's 32 bits cannot settle."""
-    columns = [at for at, name in enumerate(names) if re.fullmatch(r"dist_K1_[KT]\d|other_\d_distance", name)]
-    distances = np.sort(observations[:, columns])
+    """Which rows of features have two players equally far from K1, who may be another than the observer."""
+    distances = np.sort(observations[:, [bool(re.fullmatch(r"dist_K1_[KT]\d", name)) for name in names]])
     return ((np.diff(distances) < 1e-6) & (distances[:, 1:] >= 0)).any(axis=1)
 
 
@@ -48,21 +47,22 @@ def assert_same_steps(steps, played, tolerance=0.0, skipped=0):
     assert len(steps) == len(actions)
     assert (steps.terminated, steps.truncated) == flags[-1]
     assert steps.decides in (None, decides)
-    compared = 0
     for agent in steps.agents:
         acts = [steps.decides is None or who == agent for who in decides]
         given = by_agent(actions, agent)
         assert steps.observations[agent].dtype == np.float32
         seen = by_agent(shown, agent)
-        rows = np.flatnonzero(~has_tie(seen, steps.feature_names if tolerance else ()))[int(skipped) :]
-        compared += len(rows)
+        may_swap = (
+            has_tie(seen, steps.feature_names) & (np.array([*decides, None]) != agent) & bool(tolerance)
+        )
+        rows = np.flatnonzero(~may_swap)[int(skipped) :]
+        assert len(rows) > len(seen) / 4
         assert steps.observations[agent].shape == seen.shape
         errors = abs(steps.observations[agent][rows] - seen[rows])
         is_angle = np.char.endswith(steps.feature_names, "_angle") & bool(tolerance)  # -1 and 1 are the same.
         assert (np.where(is_angle, np.minimum(errors, 2 - errors), errors) <= tolerance).all()
         np.testing.assert_array_equal(steps.actions[agent][acts], given[acts])
         np.testing.assert_array_equal(steps.rewards[agent], by_agent(rewards, agent))
-    assert compared > len(shown) * len(steps.agents) / 4
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ class Excerpt:
     @property
     def files(self) -> list[Path]:
         """The parts that its frames are yet to be read from. A log is in memory."""
-        return [part.path for part in self.trace._parts if isinstance(part, StoredPart)]
+        return [part.path for part in self.trace.parts if isinstance(part, StoredPart)]
 
     def places(self, frames: Frames) -> NDArray[np.intp]:
         """Where each frame's episode is in `labels`."""

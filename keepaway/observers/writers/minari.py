@@ -18,7 +18,7 @@ from keepaway.checks import InputError, needs_extra
 from keepaway.envs.options import AGENT, check_options
 from keepaway.observers.episode import Episode
 from keepaway.observers.schema import Header
-from keepaway.observers.steps import Stepper, Steps, acting_params
+from keepaway.observers.steps import Stepper, Steps, acting_params, lacks_commands
 from keepaway.observers.writers.drafts import draft_folder
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.policies.choices import SCRIPTS
@@ -146,7 +146,7 @@ def _options_of_log(header: Header, stepper: Stepper) -> dict[str, Any]:
 
 def _buffers(excerpt: Excerpt, stepper: Stepper, by_agent: bool, folder: Path) -> Iterator[EpisodeBuffer]:
     for episode in excerpt:
-        if episode.ending:
+        if episode.ending and not lacks_commands(episode):
             steps = stepper.steps(episode, episode.length, episode.ending, episode.terminated)
             if len(steps):
                 _check_room(folder, steps)
@@ -173,7 +173,7 @@ def _buffer(episode: Episode, steps: Steps, by_agent: bool) -> EpisodeBuffer:
     flags: Any = is_last & steps.terminated, is_last & steps.truncated
     return EpisodeBuffer(
         seed=episode.seed,
-        options=None if episode.number is None else {"number": episode.number},
+        options=None if episode.number is None else {"episode": episode.number},
         observations=observations,
         actions=actions,
         rewards=rewards if by_agent else rewards[:, 0],
