@@ -164,7 +164,8 @@ def _end_episodes(
 
 @routine
 def record_end(tape: Any, game: Any, ending: int) -> None:
-    moment, roles = _add_frame(tape, game)
+    _add_frame(tape, game)
+    moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 1, ending
     for role in roles:
         role.command, role.obeyed, role.skill, role.decision = NOTHING, 0, NO_SKILL, NO_SKILL
@@ -175,7 +176,8 @@ def record_end(tape: Any, game: Any, ending: int) -> None:
 @routine
 def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
     """Call it between the commands and the step, when positions and beliefs are still those acted on."""
-    moment, roles = _add_frame(tape, game)
+    _add_frame(tape, game)
+    moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 0, UNDER_WAY
     for index in range(len(roles)):
         role, mind, skill = roles[index], game.minds[index], deeds.skills[index]
@@ -187,7 +189,15 @@ def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
 
 
 @pasted
-def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
+def _latest_frame(tape: Any, players: int) -> tuple[Any, Any]:
+    frame = tape[tape[0, :_HEAD_WORDS].view(_HEAD)[0].frames]
+    roles = frame[_MOMENT_WORDS : _MOMENT_WORDS + players * _ROLE_WORDS].view(_ROLE)
+    return frame[:_MOMENT_WORDS].view(_MOMENT)[0], roles
+
+
+@routine
+def _add_frame(tape: Any, game: Any) -> None:
+    """Fill in all but the commands and the ending."""
     head, count = tape[0, :_HEAD_WORDS].view(_HEAD)[0], len(game.players)
     episode, ball = game.episode, game.world.ball
     head.frames += 1
@@ -196,7 +206,7 @@ def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
         episode.label = episode.number + 1 if head.by_number else head.episodes
     frame, beliefs_start = tape[head.frames], _MOMENT_WORDS + count * _ROLE_WORDS
     copies_start = beliefs_start + count * (1 + count) * _BELIEF_WORDS
-    moment, roles = frame[:_MOMENT_WORDS].view(_MOMENT)[0], frame[_MOMENT_WORDS:beliefs_start].view(_ROLE)
+    moment, roles = _latest_frame(tape, count)
     beliefs = frame[beliefs_start:copies_start].view(_BELIEF)
     copies = frame[copies_start:].view(np.float32)
     fetch_ahead(tape[min(head.frames + 1, len(tape) - 1)])
@@ -211,7 +221,6 @@ def _add_frame(tape: Any, game: Game) -> tuple[Any, Any]:
         copies[column] = game.observations[column]
     for column in range(len(game.actions)):
         copies[len(game.observations) + column] = game.actions[column]
-    return moment, roles
 
 
 @kernel

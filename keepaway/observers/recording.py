@@ -15,7 +15,7 @@ from keepaway.checks import InputError
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import Options
 from keepaway.envs.tape import NO_TAPE, Tape, Words
-from keepaway.hints import from_the_start
+from keepaway.hints import fetch_ahead, from_the_start
 from keepaway.jit import entry
 from keepaway.observers.schema import (
     KEEPAWAY,
@@ -131,5 +131,7 @@ def _transpose(frames: Any, words: Any, first: int) -> None:
     for start in range(0, len(frames), _BLOCK):
         for word in range(0, len(words), 2):
             even, odd = words[word], words[word + 1]
+            for ahead in range(word + 4, min(word + 6, len(words))):
+                fetch_ahead(words[ahead][first + start : first + start + _BLOCK])
             for at in range(start, min(start + _BLOCK, len(frames))):
                 even[first + at], odd[first + at] = frames[at][word], frames[at][word + 1]
