@@ -20,7 +20,7 @@ from keepaway.sim.running import dash, turn, turn_neck
 from keepaway.sim.state import LEFT, Player, World
 
 
-@kernel
+@pasted
 def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
     """Send every player's commands for this cycle."""
     model = setup.model

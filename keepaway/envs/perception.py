@@ -2,7 +2,7 @@
 
 from keepaway.envs.seats import Game, Look, Room, Seat, percepts_of
 from keepaway.hints import rarely
-from keepaway.jit import kernel, routine
+from keepaway.jit import kernel, pasted, routine
 from keepaway.players.features import Row
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
@@ -21,7 +21,7 @@ from keepaway.sim.survey import Chart, aim, carry_out, draw_chart, lay_out, roun
 from keepaway.sim.vision import Picture, look, read_chart, see_lines
 
 
-@kernel
+@pasted
 def sense(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     """Give every player the senses that follow a step."""
     for index in range(len(seats)):
@@ -34,7 +34,7 @@ def sense(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     _look_and_listen(model, seats, game, room, early, 1)
 
 
-@kernel
+@pasted
 def see_late(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
     """Give free-running eyes the pictures that come after the commands and before the step."""
     if game.episode.late_opportunities:
