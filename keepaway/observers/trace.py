@@ -1,7 +1,8 @@
 """A trace, whether it was recorded or read from a log."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, Protocol, overload
 
 import numpy as np
@@ -14,6 +15,7 @@ from keepaway.observers.schema import Header, as_column
 
 # Episodes are read a page at a time, which is about this many values unless one episode has more.
 _PAGE_VALUES = 12_000_000
+_COLUMNS_TO_SORT = 8  # Putting rows in order takes as much memory as this many more.
 
 _ENTRY = np.dtype(
     [
@@ -58,8 +60,7 @@ class Trace:
         self._spans = [piece["episode"][[0, -1]] if len(piece) else (0, -1) for piece in pieces]
         self._entries = entries = _joined(np.concatenate(pieces), header.source == "simulation")
         self._first_rows = np.cumsum([0, *entries["rows"]])
-        pages = self._first_rows[:-1] * len(self.columns) // _PAGE_VALUES
-        self._page_starts = np.append(np.unique(pages, return_index=True)[1], len(entries))
+        self._page_starts = self._pages(self.columns)
         self._open_page: tuple[int, pa.Table] | None = None
 
         finished = entries["ending"] != ""
@@ -80,15 +81,15 @@ class Trace:
     def __iter__(self) -> Iterator[Episode]:
         return iter(self.episodes)
 
-    @property
+    @cached_property
     def episodes(self) -> Sequence[Episode]:
         return _Episodes(self, np.flatnonzero(self._finished))
 
-    @property
+    @cached_property
     def unfinished(self) -> Sequence[Episode]:
         return _Episodes(self, np.flatnonzero(~self._finished))
 
-    @property
+    @cached_property
     def all_episodes(self) -> Sequence[Episode]:
         return _Episodes(self, np.arange(len(self._entries)))
 
@@ -119,7 +120,7 @@ class Trace:
     def batches(self, columns: Sequence[str] | None = None) -> Iterator[Frames]:
         """The same frames some tens of megabytes at a time. No batch splits an episode."""
         names = self._checked(columns)
-        return (self._as_frames(self._read_page(page, names)) for page in range(len(self._page_starts) - 1))
+        return (self._as_frames(self._read(start, end, names)) for start, end in pairwise(self._pages(names)))
 
     def _checked(self, columns: Sequence[str] | None) -> list[str]:
         names = self.columns if columns is None else [columns] if isinstance(columns, str) else [*columns]
@@ -152,13 +153,20 @@ class Trace:
         page = int(np.searchsorted(self._page_starts, place, "right")) - 1
         if not self._open_page or self._open_page[0] != page:
             self._open_page = None
-            self._open_page = page, self._read_page(page, self.columns)
+            self._open_page = (
+                page,
+                self._read(self._page_starts[page], self._page_starts[page + 1], self.columns),
+            )
         start = self._first_rows[place] - self._first_rows[self._page_starts[page]]
         return self._open_page[1].slice(start, self._entries["rows"][place])
 
-    def _read_page(self, page: int, columns: list[str]) -> pa.Table:
-        labels = self._entries["episode"]
-        first, last = labels[self._page_starts[page]], labels[self._page_starts[page + 1] - 1]
+    def _pages(self, columns: list[str]) -> NDArray[np.intp]:
+        """The place of each page's first episode, and then the number of episodes."""
+        pages = self._first_rows[:-1] * (len(columns) + _COLUMNS_TO_SORT) // _PAGE_VALUES
+        return np.append(np.unique(pages, return_index=True)[1], len(self._entries))
+
+    def _read(self, start: int, end: int, columns: list[str]) -> pa.Table:
+        first, last = self._entries["episode"][[start, end - 1]]
         pieces, found = [], []
         for part, (lowest, highest) in zip(self.parts, self._spans, strict=True):
             if lowest <= last and highest >= first:

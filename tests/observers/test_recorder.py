@@ -130,7 +130,8 @@ def test_a_seed_gives_one_trace_however_it_is_run(changes, tmp_path, monkeypatch
     assert_same_frames(trace.episodes[-2], load_trace("whole").episodes[7])
 
 
-def test_a_trace_streams_in_whole_episodes(tmp_path, small_pieces):
+def test_a_trace_streams_in_whole_episodes(tmp_path, small_pieces, monkeypatch):
+    monkeypatch.setattr(reading, "_PAGE_VALUES", 3_000)
     result, trace = ran(tmp_path, episodes=40, takers=Chaser(), max_cycles=200)
     batches = [*trace.batches(["cycle", "final"])]
     assert min(len(batches), len([*tmp_path.glob("*.parquet")])) > 5

@@ -36,9 +36,9 @@ def by_agent(steps, agent):
 
 
 def has_tie(observations, names):
-    """Which rows of features have two players equally far from K1, who may be another than the observer."""
+    """Which rows of features have two players equally far from K1, counting K1 itself."""
     distances = np.sort(observations[:, [bool(re.fullmatch(r"dist_K1_[KT]\d", name)) for name in names]])
-    return ((np.diff(distances) < 1e-6) & (distances[:, 1:] >= 0)).any(axis=1)
+    return ((np.diff(distances, prepend=0) < 1e-6) & (distances >= 0)).any(axis=1)
 
 
 def assert_same_steps(steps, played, tolerance=0.0, skipped=0):
@@ -60,7 +60,9 @@ def assert_same_steps(steps, played, tolerance=0.0, skipped=0):
         assert steps.observations[agent].shape == seen.shape
         errors = abs(steps.observations[agent][rows] - seen[rows])
         is_angle = np.char.endswith(steps.feature_names, "_angle") & bool(tolerance)  # -1 and 1 are the same.
-        assert (np.where(is_angle, np.minimum(errors, 2 - errors), errors) <= tolerance).all()
+        np.testing.assert_allclose(
+            np.where(is_angle, np.minimum(errors, 2 - errors), errors), 0, atol=tolerance
+        )
         np.testing.assert_array_equal(steps.actions[agent][acts], given[acts])
         np.testing.assert_array_equal(steps.rewards[agent], by_agent(rewards, agent))
 
