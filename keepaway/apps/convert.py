@@ -7,20 +7,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from keepaway import checks
 from keepaway.apps.files import check_writable
 from keepaway.apps.result import Progress
 from keepaway.checks import InputError
 from keepaway.observers.loading import Source, load_trace
-from keepaway.observers.logs.kinds import named_kind
+from keepaway.observers.logs.kinds import logs_of_game, named_kind
 from keepaway.observers.schema import KEEPAWAY
 from keepaway.observers.steps import Stepper
-from keepaway.observers.trace import Trace
 from keepaway.observers.writers.drafts import check_free
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.observers.writers.logs import (
     game_files,
-    logs_of_game,
     stale_commands,
     write_episode_list,
     write_game,
@@ -58,6 +58,7 @@ def convert(
     source: Source,
     destination: str | os.PathLike[str],
     *,
+    rcl: str | os.PathLike[str] | None = None,
     to: str | None = None,
     episodes: str | slice | range | None = None,
     actions: str | None = None,
@@ -70,6 +71,7 @@ def convert(
     """Write a trace or log as an .rcg and .rcl, a .kwy, a trace or a Minari dataset. See docs/convert.md.
 
     Args:
+        rcl: as for `load_trace`.
         to: one of FORMATS. Left out, the destination's ending tells.
         episodes: "A:B" or a slice, of `trace.all_episodes`.
         actions, observations, agents: for Minari, as in `Episode.steps`.
@@ -90,16 +92,24 @@ def convert(
             "actions, observations, agents and by_agent are about a dataset, so they need to='minari'"
         )
 
-    excerpt = Excerpt(load_trace(source), episodes, progress)
+    excerpt = Excerpt(load_trace(source, rcl=rcl), episodes, progress)
     paths, frames = game_files(excerpt, path) if kind == "rcg" else [path], excerpt.frame_count
     stale = stale_commands(paths) if kind == "rcg" else []
-    _check_spares(source, excerpt, [*paths, *stale], is_dataset=bool(dataset_id))
+    _check_spares([source, rcl], excerpt, [*paths, *stale], is_dataset=bool(dataset_id))
     for file in paths if kind in ("rcg", "kwy") else ():
         check_writable(file)
         check_free(file, overwrite)
+    lengths, header, notes = (
+        excerpt.lengths[excerpt.endings != UNFINISHED],
+        excerpt.header,
+        _notes(excerpt, kind),
+    )
     if dataset_id:
         stepper = Stepper(excerpt.header, actions, observations, agents)
-        minari.write_dataset(excerpt, stepper, by_agent, dataset_id, path, overwrite)
+        written = minari.write_dataset(excerpt, stepper, by_agent, dataset_id, path, overwrite)
+        if lost := len(lengths) - len(written):
+            notes.append(f"Episodes whose commands are not all in the .rcl are left out: {lost:,}.")
+        lengths, frames = np.array(written), sum(written) + len(written)
     elif kind == "rcg":
         frames = write_game(excerpt, paths, overwrite)
     elif kind == "kwy":
@@ -107,7 +117,6 @@ def convert(
     else:
         write_parts(excerpt, path, overwrite)
 
-    lengths, header = excerpt.lengths[excerpt.endings != UNFINISHED], excerpt.header
     return Conversion(
         format=kind,
         written=[*map(str, paths)],
@@ -119,7 +128,7 @@ def convert(
         teams=[*header.teams],
         notes=[
             *(f"Removed {file}, which was of another game." for file in stale),
-            *_notes(excerpt, kind),
+            *notes,
         ],
     )
 
@@ -145,12 +154,15 @@ def _format_and_path(destination: object, to: object) -> tuple[str, Path]:
     return named or asked or "trace", path
 
 
-def _check_spares(source: Source, excerpt: Excerpt, replaced: list[Path], is_dataset: bool) -> None:
+def _check_spares(
+    sources: list[Source | None], excerpt: Excerpt, replaced: list[Path], is_dataset: bool
+) -> None:
     """The source is all the files that are read together, and no flag lets any of them be replaced."""
     files = excerpt.files
-    if not isinstance(source, Trace):
-        path = Path(source).expanduser()
-        files += [path, *logs_of_game(path)]
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser()
+            files += [path, *logs_of_game(path)]
     own = {*files, *(part.parent for part in excerpt.files)}
     if is_dataset:  # Its folder is replaced with all that is in it.
         own |= {folder for file in files for folder in file.resolve().parents}

@@ -41,6 +41,7 @@ def convert_command(
     by_agent: Annotated[
         bool, Option("--by-agent", help="Keep the agents apart, in Dict spaces.", rich_help_panel="Minari")
     ] = False,
+    rcl: flags.Rcl = None,
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:

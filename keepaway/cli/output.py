@@ -24,18 +24,30 @@ def progress_bar(visible: bool = True, unit: str = "episodes") -> Iterator[Progr
         *columns, console=console, transient=True, disable=not (visible and console.is_terminal)
     )
 
+    terminated = []
+
+    def unwind(number: int, frame: object) -> None:
+        terminated.append(number)
+        raise KeyboardInterrupt
+
     def show(done: int, total: int) -> None:
         if not bar.tasks:
-            # From here on Ctrl-C has to unwind, to give the terminal its cursor back.
+            # From here on Ctrl-C has to unwind, to give the terminal its cursor back and to finish files.
             signal.signal(signal.SIGINT, signal.default_int_handler)
+            signal.signal(signal.SIGTERM, unwind)
             bar.add_task("", total=total)
             bar.start()
         bar.update(bar.task_ids[0], completed=done)
 
+    usual = signal.getsignal(signal.SIGTERM)
     try:
         yield show
     finally:
         bar.stop()
+        if bar.tasks:
+            signal.signal(signal.SIGTERM, usual)
+        if terminated:
+            signal.raise_signal(signal.SIGTERM)
 
 
 def print_json(report: Mapping[str, Any]) -> None:

@@ -54,6 +54,8 @@ def _existing(given: object) -> Path:
     path = Path(given).expanduser()
     if not path.exists():
         raise InputError(f"there is no file or folder {path}")
+    if not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path} is a pipe or a device; name the log's file itself, which may be gzipped")
     return path
 
 

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 import gymnasium
-import numpy as np
 from gymnasium.vector import VectorEnv, VectorWrapper
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.wrappers.base import BaseWrapper
@@ -37,7 +36,7 @@ class Recorder:
     def __init__(
         self, env: Any, path: str | os.PathLike[str], *, percepts: bool = False, overwrite: bool = False
     ) -> None:
-        self._sessions = sessions = _sessions_in(env)
+        sessions = _sessions_in(env)
         options = sessions[0].options
         if any(session.options.as_json() != options.as_json() for session in sessions):
             raise InputError("the environments of one recording must have the same options")
@@ -48,7 +47,9 @@ class Recorder:
             recording = Recording(options, path, percepts, overwrite)
             stack.callback(recording.close)
             stack.enter_context(recording.taping(*(session.batch for session in sessions), by_number=False))
-            self.path = recording.folder
+            self.path, self._spare_old = recording.folder, recording.spare_old
+            if members := getattr(env.unwrapped, "__dict__", {}).get("envs"):
+                members[:] = map(_TimeLimitWatch, members)
             self._finish: Any = weakref.finalize(sessions[0], _finish, stack.pop_all(), os.getpid())
 
     def close(self, **options: Any) -> None:
@@ -62,12 +63,14 @@ class Recorder:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *details: object) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if isinstance(error, Exception) and self._finish:
+            self._spare_old()
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy plays on unrecorded."""
-        return vars(self) | {"_finish": None}
+        return vars(self) | {"_finish": None, "_spare_old": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -97,22 +100,22 @@ class _AECRecorder(Recorder, BaseWrapper[Any, Any, Any]):
     pass
 
 
-class _GymRecorder(Recorder, _SeeThrough, gymnasium.Wrapper[Any, Any, Any, Any]):  # type: ignore[misc]
+class _TimeLimitWatch(_SeeThrough, gymnasium.Wrapper[Any, Any, Any, Any]):
+    """The game itself does not hear of a `TimeLimit`, and must do so before anything resets it."""
+
     def step(self, action: Any) -> Any:
-        """The game itself does not hear of a `TimeLimit`."""
         outcome = self.env.step(action)
-        if outcome[3]:
-            self._sessions[0].batch.leave(cut_off=True)
+        for session in _sessions_in(self.env) if outcome[3] else ():
+            session.batch.leave(cut_off=True)
         return outcome
+
+
+class _GymRecorder(Recorder, _TimeLimitWatch):  # type: ignore[misc]
+    pass
 
 
 class _VectorRecorder(Recorder, _SeeThrough, VectorWrapper):
-    def step(self, actions: Any) -> Any:
-        outcome = self.env.step(actions)
-        if len(self._sessions) == self.num_envs:
-            for world in np.flatnonzero(outcome[3]):
-                self._sessions[world].batch.leave(cut_off=True)
-        return outcome
+    pass
 
 
 def _wrapper_for(env: object) -> type[Recorder]:

@@ -2,13 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from keepaway import checks
 from keepaway.checks import InputError
@@ -63,41 +62,35 @@ class Recording:
         self.folder = self._writer.folder
         _transpose(NO_TAPE, NO_TAPE, 0)  # Compile or load ahead of any clock.
 
-    def taping(self, *batches: Batch, by_number: bool) -> AbstractContextManager[None]:
+    @contextmanager
+    def taping(self, *batches: Batch, by_number: bool) -> Iterator[None]:
         """Record batches that one thread plays. Leaving the block writes out all that is still held."""
-        return taping(self._options, batches, self._writer.write, self._percepts, by_number)
+        for batch in batches if self._percepts else ():
+            batch.keep_percepts()
+        tabulator = Tabulator(self._options, batches[0], self._percepts)
+        spool = _Spool(tabulator.layout, lambda words: self._writer.write(tabulator.table(words)))
+        tape = Tape(tabulator.layout, spool.add, by_number)
+        with ExitStack() as ending:
+            for batch in batches:
+                batch.tape, batch.episodes["label"] = tape, 0
+                ending.callback(setattr, batch, "tape", None)
+            try:
+                yield
+            except Exception:
+                self.spare_old()
+                raise
+            finally:
+                for batch in batches:
+                    batch.leave()
+                tape.drain()
+                spool.empty()
+
+    def spare_old(self) -> None:
+        """The little that was played before a failure is not worth an old trace."""
+        self._writer.spare_old()
 
     def close(self) -> None:
         self._writer.close()
-
-
-@contextmanager
-def taping(
-    options: Options,
-    batches: Sequence[Batch],
-    sink: Callable[[pa.Table], None],
-    percepts: bool,
-    by_number: bool,
-) -> Iterator[None]:
-    """Hand `sink` a table from time to time, with all that some batches play within the block."""
-    for batch in batches if percepts else ():
-        batch.keep_percepts()
-    tabulator = Tabulator(options, batches[0], percepts)
-    spool = _Spool(tabulator.layout, lambda words: sink(tabulator.table(words)))
-    tape = Tape(tabulator.layout, spool.add, by_number)
-    try:
-        for batch in batches:
-            batch.tape, batch.episodes["label"] = tape, 0
-        yield
-    finally:
-        try:
-            for batch in batches:
-                batch.leave()
-            tape.drain()
-            spool.empty()
-        finally:
-            for batch in batches:
-                batch.tape = None
 
 
 class _Spool:

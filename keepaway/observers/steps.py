@@ -173,8 +173,7 @@ class Stepper:
 
 
 def lacks_commands(frames: Frames) -> bool:
-    has_losses = frames.header.counts.get("commands", {}).get("lost")
-    return bool(has_losses and np.isnan(frames.each("argument_1")).any())
+    return frames.header.source == "rcg" and bool(np.isnan(frames.each("argument_1")).any())
 
 
 def acting_params(header: Header) -> Values:

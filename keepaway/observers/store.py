@@ -50,7 +50,7 @@ class TraceWriter:
             raise InputError(f"another recording is writing to {folder}") from None
         self._old_parts = [*numbered_parts(self.folder).values()]
         self._parts, self._numbering = 0, threading.Lock()
-        self._process = os.getpid()
+        self._process, self._spares_old = os.getpid(), False
         self._latest = deque[Path](maxlen=3)
         if self._old_parts and not overwrite:
             self._lock.release()
@@ -64,6 +64,8 @@ class TraceWriter:
             raise InputError(
                 f"{self.folder} is another process's recording; make each Recorder in its worker"
             )
+        if self._spares_old and self._old_parts:
+            return
         draft = self.folder / f"{_DRAFT}{threading.get_ident()}"
         try:
             _write_part(table.replace_schema_metadata(self._metadata), draft)
@@ -81,6 +83,19 @@ class TraceWriter:
             raise OSError(error.errno, f"cannot write to {self.folder} ({cause}); {kept}") from None
         finally:
             draft.unlink(missing_ok=True)
+
+    def spare_old(self) -> None:
+        """If an old trace is still there, write nothing in its place."""
+        self._spares_old = True
+
+    def adopt(self, parts: Sequence[Path]) -> None:
+        """Move finished parts into the folder, in place of any old trace."""
+        while self._old_parts:
+            self._old_parts.pop().unlink(missing_ok=True)
+        # From the last, so that a trace whose move is interrupted tells that parts are missing.
+        for part in reversed(parts):
+            part.replace(self.folder / part.name)
+            self._parts += 1
 
     def close(self) -> None:
         if os.getpid() != self._process:
@@ -127,6 +142,13 @@ def _write_part(table: pa.Table, path: Path) -> None:
 class StoredPart:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
+        self._stamp = self._present_stamp()
+
+    def _present_stamp(self) -> tuple[int, ...] | None:
+        with suppress(FileNotFoundError):
+            status = self.path.stat()
+            return status.st_ino, status.st_size, status.st_mtime_ns
+        return None
 
     def header(self) -> Header:
         with self._opened() as file:
@@ -153,6 +175,8 @@ class StoredPart:
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
+        if self._present_stamp() != self._stamp:
+            raise InputError(f"{self.path} was replaced or removed after the trace was loaded; load it again")
         with pa.OSFile(str(self.path), "rb") as source:
             try:
                 yield pq.ParquetFile(source)

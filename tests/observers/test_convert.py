@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from logs import text_of
 
 from keepaway import InputError, convert, run
 from keepaway.cli.commands import dispatch
@@ -79,7 +80,7 @@ def test_a_game_log_is_laid_out_as_the_servers(trace, tmp_path):
 
 
 def test_the_clock_and_the_counters_run_on_across_episodes(trace, tmp_path, monkeypatch):
-    monkeypatch.setattr("keepaway.observers.writers.timeline._FRAMES_AT_ONCE", 97)
+    monkeypatch.setattr("keepaway.observers.writers.clock._FRAMES_AT_ONCE", 97)
     convert(trace, tmp_path / "a.rcg")
     shows, frames, ends = records(tmp_path / "a.rcg", "show"), trace.frames(), trace.lengths.cumsum()
     assert [(int(show[0]), len(show)) for show in shows] == [(time, 24) for time in range(ends[-1])]
@@ -132,7 +133,7 @@ def test_an_episode_list_marks_those_that_were_cut_off(trace, tmp_path):
     lengths, ends = trace.lengths[1:], trace.lengths[1:].cumsum()
     expected = zip(range(1, 8), ends - lengths, ends, lengths, trace.endings[1:].astype("U1"), strict=True)
     assert rows(tmp_path / "a.kwy") == [[*map(str, row)] for row in expected]
-    assert (tmp_path / "a.kwy").read_text().startswith("# Keepers: 3\n# Takers:  2\n# Region:  20 x 20\n#\n")
+    assert (tmp_path / "a.kwy").read_text().startswith("# Keepers: 3\n# Takers:  2\n# Region:  20 x 20\n#")
     assert "the letter c" in done.notes[0]
 
 
@@ -258,3 +259,11 @@ def test_the_command_reports_what_it_wrote(recorded, trace, tmp_path, capsys):
 def test_other_commands_do_not_import_pyarrow():
     code = "import sys, keepaway.cli.commands; print('pyarrow' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_a_source_is_spared_whatever_the_case_of_its_names(tmp_path):
+    (tmp_path / "Game.rcg").write_bytes(text_of("3v2.rcg"))
+    (tmp_path / "game.rcl").write_bytes(text_of("3v2.rcl"))
+    with pytest.raises(InputError, match="would harm the source"):
+        convert(tmp_path / "Game.rcg", tmp_path / "game.rcg", episodes="0:1", overwrite=True)
+    assert (tmp_path / "game.rcl").read_bytes() == text_of("3v2.rcl")

@@ -64,6 +64,24 @@ def test_episodes_go_on_past_an_rcl_that_is_cut_off(tmp_path):
     assert report["commands"]["lost"] == whole["carried_out"] - report["commands"]["carried_out"] > 700
 
 
+@pytest.mark.parametrize("names", [GAME[::2], GAME[:1]], ids=" ".join)
+@pytest.mark.parametrize("removed", [rb".*referee.*", rb"(\d\d?|1[0-4]\d),.*", rb"(8\d|9\d),.*"])
+def test_an_rcl_that_lacks_calls_merges_no_episodes(names, removed, tmp_path):
+    copies(tmp_path, "3v2.rcl", change=lambda text: re.sub(rb"(?m)^%b\n" % removed, b"", text))
+    trace = load_trace(copies(tmp_path, *names))
+    assert (trace.lengths.tolist(), trace.endings.tolist()) == (LENGTHS, ENDINGS)
+
+
+def test_an_rcl_of_other_cycles_is_left_out(tmp_path):
+    (tmp_path / "3v2.rcl").write_text("900,0\tRecv A_1: (dash 1)\n901,0\tRecv B_1: (dash 1)\n")
+    assert "not of the same game" in load_trace(copies(tmp_path, "3v2.rcg")).header.why_no_commands
+
+
+def test_keepaway_is_known_without_the_parameters(tmp_path):
+    path = copies(tmp_path, *GAME, change=lambda text: re.sub(rb"\(server_param.*", b"", text))
+    assert load_trace(path).lengths.tolist() == LENGTHS
+
+
 def test_an_episode_whose_start_is_missing_is_not_counted(tmp_path):
     later = copies(tmp_path, "3v2.rcg", change=lambda text: re.sub(rb"(?m)^\(show [0-4]?\d .*\n", b"", text))
     assert load_trace(later).lengths.tolist() == LENGTHS[1:]

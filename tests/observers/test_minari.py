@@ -7,6 +7,7 @@ import gymnasium
 import minari
 import numpy as np
 import pytest
+from logs import copies
 
 from keepaway import InputError, convert, run
 from keepaway.envs import keepaway_v0
@@ -131,3 +132,10 @@ def test_a_missing_extra_is_named(scripted, monkeypatch):
     monkeypatch.delattr("keepaway.observers.writers.minari", raising=False)
     with pytest.raises(InputError, match=r'pip install "\.\[minari\]"'):
         convert(scripted, "hand-v0", to="minari")
+
+
+def test_episodes_with_lost_commands_are_left_out_and_told(tmp_path):
+    copies(tmp_path, "3v2.rcl", change=lambda text: text[: text.index(b"\n100,0")])
+    done = convert(copies(tmp_path, "3v2.rcg"), "cut-v0", to="minari")
+    assert (minari.load_dataset("cut-v0").total_episodes, done.episodes, done.mean_length) == (1, 1, 89)
+    assert "are left out: 2." in done.notes[-1]

@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from logs import assert_same_frames
 from pettingzoo.test import api_test, parallel_api_test
 from stable_baselines3 import PPO
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 from users import Chaser, Hand
 
 import keepaway
@@ -35,6 +35,10 @@ def small_pieces(monkeypatch):
 def ran(folder, **arguments):
     result = keepaway.run(record=folder, **arguments)
     return result, load_trace(folder)
+
+
+def limited():
+    return gymnasium.make(ID, actions="skills", max_episode_steps=7)
 
 
 def play(env, seed=None):
@@ -199,6 +203,24 @@ def test_each_episode_of_a_vector_is_recorded_once(arguments, tmp_path, small_pi
     assert {(one.seed, one.number): (one.length, one.terminated) for one in trace} == expected
     assert len(expected) > 8
     assert [one.label for one in trace.all_episodes] == [*range(len(trace.all_episodes))]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gymnasium.make_vec(ID, 1, actions="skills", max_cycles=7, autoreset_mode="SameStep"),
+        lambda: gymnasium.vector.SyncVectorEnv([limited], autoreset_mode="SameStep"),
+        lambda: VecNormalize(DummyVecEnv([limited])),
+    ],
+    ids=["native", "sync", "dummy"],
+)
+def test_a_time_limit_with_a_reset_in_the_same_step_ends_one_episode(make, tmp_path):
+    with Recorder(make(), tmp_path) as env:
+        env.reset()
+        for _ in range(23):
+            env.step(np.zeros((1, 3), int))
+    trace = load_trace(tmp_path)
+    assert [(one.length, one.ending) for one in trace.all_episodes] == [(7, "cut_off")] * 3 + [(2, None)]
 
 
 def test_stable_baselines_learns_through_it(tmp_path):

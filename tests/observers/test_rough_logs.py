@@ -69,7 +69,7 @@ def test_any_team_names_will_do(left, right, tmp_path):
     )
 
 
-@pytest.mark.parametrize("padding", [0, 224, 3_000_000])
+@pytest.mark.parametrize("padding", [b"", b"\n\n", bytes(224), bytes(3_000_000)], ids=len)
 @pytest.mark.parametrize(
     ("name", "start", "rows"),
     [
@@ -82,11 +82,11 @@ def test_any_team_names_will_do(left, right, tmp_path):
 def test_a_log_that_is_cut_off_gives_its_whole_frames(name, start, rows, padding, tmp_path):
     text = text_of(name)
     cut = text.index(start) + len(start) + 2
-    trace = load_trace(copies(tmp_path, name, change=lambda text: text[:cut] + bytes(padding)))
+    trace = load_trace(copies(tmp_path, name, change=lambda text: text[:cut] + padding))
     line = text[:cut].count(b"\n") + 1
     assert len(trace.frames()) == rows
     assert f"{name}: dropped line {line}, which is cut off." in trace.header.notes
-    assert (f"{name}: dropped {padding:,} NUL bytes." in trace.header.notes) == (padding > 0)
+    assert (f"{name}: dropped {len(padding):,} NUL bytes." in trace.header.notes) == (0 in padding)
 
 
 def test_a_hole_loses_only_the_frames_that_it_touches(tmp_path):
@@ -95,7 +95,34 @@ def test_a_hole_loses_only_the_frames_that_it_touches(tmp_path):
 
     trace = load_trace(copies(tmp_path, "3v2.rcg", change=holed))
     assert trace.frames()["time"].tolist() == [*range(20), *range(24, 251)]
-    assert trace.lengths.tolist() == [89, 116, 37]
+    assert (trace.lengths.tolist(), trace.unfinished[0].length) == ([116, 37], 89)
+    assert any("it lacks 4 cycles, from 20 on" in note for note in trace.header.notes)
+
+
+def test_the_cycle_that_ends_a_half_is_not_missed(tmp_path):
+    def at_half_time(text):
+        return (
+            text.replace(b"(show 1 ", b"(show 2999 ")
+            .replace(b"(show 2 ", b"(show 3001 ")
+            .replace(b"(show 3 ", b"(show 3002 ")
+        )
+
+    assert load_trace(copies(tmp_path, "sample_v6.rcg", change=at_half_time)).header.notes == []
+
+
+@pytest.mark.parametrize("name", ["sample.rcl", "krislet.lsf"])
+def test_a_log_whose_start_was_trimmed_is_read(name, tmp_path):
+    trace = load_trace(copies(tmp_path, name, change=lambda text: text[text.index(b"\n", 60) - 5 :]))
+    assert trace.frame_count == load_trace(FOLDER / f"{name}.gz").frame_count
+    assert "dropped line 1" in trace.header.notes[0]
+
+
+def test_messages_that_share_a_line_are_all_read(tmp_path):
+    clean = load_trace(copies(tmp_path, "krislet.lsf"))
+    glued = copies(
+        tmp_path, "krislet.lsf", change=lambda text: re.sub(rb"\n(?=\((dash|turn|see))", b"", text)
+    )
+    assert_same(load_trace(glued), clean)
 
 
 def test_a_gzip_stream_that_is_cut_off(tmp_path):
@@ -139,7 +166,7 @@ def broken(old, new):
             text_of("sample_json.rcg").replace(b'"x":45', b'"x":"far"', 1),
             "line 26: this show record",
         ),
-        ("a.kwy", b"# Keepers: 3\n1\t0\t5\t5\tx\n", "line 2: an episode is its number"),
+        ("a.kwy", b"# Keepers: 3\n1\t0\t5\t5\tx\n#\n", "line 2: an episode is its number"),
         ("a.rcl", text_of("sample.rcl") * 2, "line 89: the clock goes back"),
         ("a.lsf", text_of("krislet.lsf") * 2, "the clock goes back"),
         ("a.kwy", b"1\t0\t5\t6\to\n", "line 1: the duration"),

@@ -195,6 +195,7 @@ def test_the_real_servers_lines_are_repeated_to_the_letter(reference, tmp_path):
     log = load_trace(logs / "3v2_hand.rcg.gz")
     convert(log, tmp_path / "a.rcg.gz", episodes=":40")
     convert(log, tmp_path / "a.kwy.gz")
-    assert lines(tmp_path / "a.kwy.gz", "") == lines(logs / "3v2_hand.kwy.gz", "")
+    facts = (*"123456789", "# Keepers", "# Takers", "# Region")
+    assert lines(tmp_path / "a.kwy.gz", facts) == lines(logs / "3v2_hand.kwy.gz", facts) != []
     starts = "ULG", "(server_param", "(player_", "(playmode", "(team", "(show"
     assert lines(tmp_path / "a.rcg.gz", *starts)[:2900] == lines(logs / "3v2_hand.rcg.gz", *starts)[:2900]

@@ -1,10 +1,12 @@
 """A trace on disk survives what befalls its writer, and is never overwritten unasked."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from logs import assert_same_frames
@@ -85,9 +87,11 @@ def test_a_slow_game_is_written_out_as_it_goes(tmp_path, monkeypatch):
 def test_a_trace_is_replaced_only_on_request_and_only_by_another(tmp_path, parts):
     class Broken:
         observations, actions = "features", "commands"
+        calls = 0
 
         def act(self, obs, mask, rng):
-            return None
+            self.calls += 1
+            return np.zeros((len(obs), 9)) if self.calls < 5 else None
 
     before = load_trace(tmp_path).frames()
     (tmp_path / "notes.txt").write_text("mine")
@@ -98,6 +102,37 @@ def test_a_trace_is_replaced_only_on_request_and_only_by_another(tmp_path, parts
     assert_same_frames(load_trace(tmp_path).frames(), before)
     keepaway.run(episodes=1, record=tmp_path, overwrite=True)
     assert (len(load_trace(tmp_path)), (tmp_path / "notes.txt").read_text()) == (1, "mine")
+
+
+def test_a_loaded_trace_does_not_read_the_one_that_replaced_it(tmp_path):
+    keepaway.run(episodes=3, seed=1, max_cycles=10, record=tmp_path)
+    trace = load_trace(tmp_path)
+    keepaway.run(episodes=3, seed=2, max_cycles=10, record=tmp_path, overwrite=True)
+    with pytest.raises(InputError, match="load it again"):
+        trace.frames()
+
+
+QUITTER = """
+import signal
+
+class Quitter:
+    observations, actions, calls = "features", "commands", 0
+
+    def act(self, obs, mask, rng):
+        self.calls += 1
+        if self.calls == 5:
+            signal.raise_signal(signal.SIGTERM)
+        return 0.0 * mask
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGTERM to catch")
+def test_termination_writes_out_what_is_held(tmp_path):
+    (tmp_path / "quitter.py").write_text(QUITTER)
+    arguments = ["run", "--episodes", "1", "--takers", "quitter.py:Quitter", "--record", "trace"]
+    done = subprocess.run([sys.executable, "-m", "keepaway", *arguments], cwd=tmp_path)
+    assert done.returncode == -signal.SIGTERM
+    assert load_trace(tmp_path / "trace").unfinished[0].length == 4
 
 
 def test_other_files_are_left_alone(tmp_path):

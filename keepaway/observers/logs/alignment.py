@@ -74,7 +74,10 @@ class Join:
         self.counts: dict[str, Any] = {
             name: tally[name] for name in ("carried_out", "not_carried_out", "unchecked", "lost", "idle")
         }
-        agreement = 1 - tally["lost_within"] / max(1, tally["lost_within"] + tally["carried_out"])
+        shown = tally["lost_within"] + tally["carried_out"]
+        # With no cycle in common, only a game in which nobody acted can agree.
+        is_foreign = any(game.teams) and not {*game.teams} & {*commands.teams}
+        agreement = tally["carried_out"] / shown if shown else float(not (tally["lost"] or is_foreign))
         self.counts["agreement"], self.mismatch = agreement, None
         if agreement < _LEAST_AGREEMENT:
             self.mismatch = (

@@ -1,5 +1,7 @@
 """Where a log's episodes end, and how."""
 
+from collections.abc import Sequence
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from keepaway.observers.logs.kwy import EpisodeLog
 from keepaway.observers.logs.shows import Shows
 from keepaway.observers.schema import ENDINGS, TIME_OVER, UNKNOWN, as_labels
 from keepaway.rcss.sexp import Places
+from keepaway.render.scene import CYCLES_PER_SECOND
 from keepaway.sim.keepaway_referee import CLEAR_DISTANCE, CYCLES_TO_TAKE, OUT, TAKEN, UNDER_WAY
 from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import MAX_TEAM_SIZE, PRESENT
@@ -19,6 +22,14 @@ def span_of(times: Any) -> dict[str, Any]:
     return {"first_cycle": int(times[0]), "last_cycle": int(times[-1])} if len(times) else {}
 
 
+def gaps_in(times: Places, server_params: dict[str, Any]) -> list[range]:
+    """The times that a game log lacks. The server itself leaves out the one that ends a half."""
+    halves: list[Any] = [server_params.get(name, DEFAULTS[name]) for name in ("half_time", "extra_half_time")]
+    gaps = [range(times[at] + 1, times[at + 1]) for at in np.flatnonzero(np.diff(times) > 1)]
+    breaks = gcd(*halves) if all(isinstance(half, int) and half >= 0 for half in halves) else 0
+    return [gap for gap in gaps if len(gap) > 1 or not breaks or gap[0] % (breaks * CYCLES_PER_SECOND)]
+
+
 def whole_game(times: Places, is_over: bool) -> dict[str, Any]:
     """The columns that make a soccer game one episode."""
     last = np.arange(len(times)) == len(times) - 1
@@ -26,16 +37,22 @@ def whole_game(times: Places, is_over: bool) -> dict[str, Any]:
     return _columns(np.zeros(len(times)), times, last & is_over, (last & is_over) * TIME_OVER, length, times)
 
 
-def split_at(times: Places, ends: dict[int, int], knows_start: bool = True) -> dict[str, Any]:
+def split_at(
+    times: Places, ends: dict[int, int], knows_start: bool, gaps: Sequence[range] = ()
+) -> dict[str, Any]:
     """The columns of keepaway episodes, given the ending at each time. That time's frame starts the next.
 
     The first episode starts at time 0, unless the log begins later, and then it is left unfinished.
+    So is any that has a time in one of the `gaps`.
     """
     first, last = (times[0], times[-1]) if len(times) else (0, 0)
     breaks = np.array([time for time in sorted(ends) if time > first], np.int64)
     starts = np.array([first if first in ends or not knows_start else 0, *breaks])
     endings = np.array([*(ends[time] for time in breaks.tolist()), UNDER_WAY])
     endings[0] *= knows_start or first in ends
+    for gap in gaps:
+        earliest, latest = np.searchsorted(breaks, [gap[0], gap[-1]], "right")
+        endings[earliest : latest + 1] = UNDER_WAY
     episode = np.searchsorted(breaks, times, "right")
     is_last = np.diff(episode, append=-1) != 0
     lengths = np.append(breaks, last + 1) - starts

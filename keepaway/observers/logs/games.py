@@ -1,5 +1,6 @@
 """A trace from the server's logs of one game: an .rcg, its .rcl, or both, and perhaps their .kwy."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,8 +13,8 @@ from keepaway.observers.logs.kinds import beside, kind_of
 from keepaway.observers.logs.kwy import EpisodeLog
 from keepaway.observers.logs.rcg import GameLog
 from keepaway.observers.logs.rcl import STOPPAGE_BITS, UNSTATED, CommandLog
+from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL, Scoreboard
 from keepaway.observers.logs.shows import Shows
-from keepaway.observers.logs.timeline import KEEPAWAY_CALL, Timeline
 from keepaway.observers.schema import (
     BALL_PARTS,
     BODY_COMMANDS,
@@ -37,12 +38,21 @@ from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 def read_game(rcg: Path, rcl: Path | None) -> Trace:
     game = GameLog(rcg)
     shows, notes = game.shows, [*game.notes]
-    kind = KEEPAWAY if game.settings.server_params.get("keepaway") else SOCCER
+    commands, why_not = _companion(rcl, "rcl", CommandLog, notes)
+    is_keepaway = game.settings.server_params.get("keepaway", _looks_like_keepaway(game.teams, commands))
+    kind, gaps = (
+        KEEPAWAY if is_keepaway else SOCCER,
+        episodes.gaps_in(shows.times, game.settings.server_params),
+    )
+    if gaps:
+        unfinished = ", so the episodes that they are in count as unfinished" * bool(is_keepaway)
+        notes.append(
+            f"{rcg.name}: it lacks {sum(map(len, gaps)):,} cycles, from {gaps[0][0]:,} on{unfinished}."
+        )
     names = _names(kind, [*shows.players])
     counts: dict[str, Any] = {"log_version": game.version} | episodes.span_of(shows.times)
     counts["counters"] = _last_counters(shows)
     counts |= {"penalties": game.penalties} if game.penalties else {}
-    commands, why_not = _companion(rcl, "rcl", CommandLog, notes)
     steps = steps_of(shows.times, commands)
     given: dict[str, Any] = {}
     if commands:
@@ -61,10 +71,10 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
             given = {"referee": _calls_by_frame(commands, steps)} | join.columns
     if kind == KEEPAWAY:
         ends = _keepaway_ends(game, commands, notes)
-        columns = episodes.split_at(shows.times, ends, knows_start=not (shows.times[:1] > 1).any())
+        columns = episodes.split_at(shows.times, ends, not (shows.times[:1] > 1).any(), gaps)
     else:
-        columns = episodes.whole_game(shows.times, game.timeline.mode == "time_over")
-    columns |= {"stoppage": (steps & UNSTATED).astype(np.int32)} | game.timeline.columns(len(steps))
+        columns = episodes.whole_game(shows.times, game.scoreboard.mode == "time_over")
+    columns |= {"stoppage": (steps & UNSTATED).astype(np.int32)} | game.scoreboard.columns(len(steps))
     columns |= {f"ball_{part}": values for part, values in zip(BALL_PARTS, shows.ball, strict=True)}
     for slot, name in names.items():
         columns |= {f"{name}_{part}": values for part, values in shows.players[slot].items()}
@@ -73,7 +83,7 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
         kind,
         [*names.values()],
         game.teams,
-        game.timeline.score,
+        game.scoreboard.score,
         **vars(game.settings),
         counts=counts,
         notes=notes,
@@ -100,20 +110,22 @@ def read_commands(rcl: Path) -> Trace:
         np.searchsorted(steps, commands.steps),
         slots_of(commands, (None, None)),
     )
-    timeline = Timeline("before_kick_off" if (times[:1] == 0).all() else None)
-    timeline.hear(
+    scoreboard = Scoreboard("before_kick_off" if (times[:1] == 0).all() else None)
+    scoreboard.hear(
         (int(np.searchsorted(steps, step)), call) for step, call in sorted(calls, key=lambda call: call[0])
     )
     ends = _called_ends(commands)
-    kind = KEEPAWAY if ends or commands.teams == ["keepers", "takers"] else SOCCER
+    kind = KEEPAWAY if _looks_like_keepaway(commands.teams, commands) else SOCCER
     if kind == KEEPAWAY:
         kwy, _ = _companion(beside(rcl, "kwy"), "kwy", EpisodeLog, notes)
         columns = episodes.split_at(times, episodes.with_endings(ends, kwy), not (times[:1] > 1).any())
     else:
-        columns = episodes.whole_game(times, timeline.mode == "time_over")
+        columns = episodes.whole_game(times, scoreboard.mode == "time_over")
     stoppages = np.where(steps & UNSTATED == UNSTATED, 0, steps & UNSTATED).astype(np.int32)
     columns |= (
-        {"stoppage": stoppages} | timeline.columns(len(steps)) | {"referee": _calls_by_frame(commands, steps)}
+        {"stoppage": stoppages}
+        | scoreboard.columns(len(steps))
+        | {"referee": _calls_by_frame(commands, steps)}
     )
     names = _names(kind, np.unique(slots).tolist())
     for slot, name in names.items():
@@ -121,7 +133,7 @@ def read_commands(rcl: Path) -> Trace:
         columns |= commands.sent.columns(name, len(steps), which, frames[which], np.ones(len(which), bool))[0]
     counts = episodes.span_of(times) | {"commands": _command_counts(commands)}
     teams = [*commands.teams, None, None][:2]
-    header = Header("rcl", kind, [*names.values()], teams, timeline.score, counts=counts, notes=notes)
+    header = Header("rcl", kind, [*names.values()], teams, scoreboard.score, counts=counts, notes=notes)
     return trace_in_memory(header, as_table(columns))
 
 
@@ -171,30 +183,34 @@ def _calls_by_frame(commands: CommandLog, steps: Places) -> Any:
     return as_texts([",".join(own) for own in calls.values()]).take(as_column(places[:-1], places[:-1] >= 0))
 
 
+def _looks_like_keepaway(teams: Sequence[str | None], commands: CommandLog | None) -> bool:
+    return [*teams] == ["keepers", "takers"] or bool(commands and _called_ends(commands))
+
+
 def _called_ends(commands: CommandLog) -> list[int]:
     return sorted({step >> STOPPAGE_BITS for step, call in commands.calls if call.startswith(KEEPAWAY_CALL)})
 
 
 def _keepaway_ends(game: GameLog, commands: CommandLog | None, notes: list[str]) -> dict[int, int]:
-    """Take the ends from the .rcl as far as it goes, then from the .kwy, and then from the frames."""
+    """Any of the three logs may lack some of the ends, so all are heard."""
     times, codes = game.shows.times, {name: code for code, name in ENDINGS.items()}
     if not len(times):
         return {}
     if game.marked_ends:
-        start = {int(times[0]): UNDER_WAY} if times[0] > 1 else {}
-        return start | {time: codes.get(ending, UNDER_WAY) for time, ending in game.marked_ends.items()}
+        return {time: codes.get(ending, UNDER_WAY) for time, ending in game.marked_ends.items()}
     play = episodes.Play(game.shows, game.settings.server_params)
     kwy, _ = _companion(beside(game.path, "kwy"), "kwy", EpisodeLog, notes)
     if kwy and not play.could_reset_at(kwy.ends):
         notes.append(f"The .kwy beside {game.path.name} is not of the same game. It was left out.")
         kwy = None
     notes += kwy.notes if kwy else []
-    ends, known_until = [], -1
-    if commands and commands.span:
-        ends, known_until = _called_ends(commands), (commands.span[1] >> STOPPAGE_BITS) - 1
-    for more in (kwy.ends.tolist() if kwy else [], play.resets()):
-        ends = sorted({*ends, *(time for time in more if time > known_until)})
-        known_until = max([known_until, *ends])
+    resets = np.array(play.resets(), np.int64)
+    if kwy and len(kwy.ends):  # Within one of its episodes, it was a trainer who moved everyone.
+        latest = np.searchsorted(kwy.starts, resets) - 1
+        resets = resets[(latest < 0) | (resets >= kwy.ends[latest])]
+    ends = sorted(
+        {*resets.tolist(), *(kwy.ends.tolist() if kwy else ()), *(_called_ends(commands) if commands else ())}
+    )
     endings = episodes.with_endings([time for time in ends if time <= times[-1] + 1], kwy)
     unknown = [time for time, ending in endings.items() if ending == UNKNOWN and time > times[0]]
     if unknown:

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,7 @@ class Lines:
     starts: Places
     ends: Places
     numbers: Places
-    torn: NDArray[
-        np.bool_
-    ]  # It touches NUL bytes or an end of the file with no line break, so may be partial.
+    torn: NDArray[np.bool_]  # It may be partial, since it touches NUL bytes or is the last.
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -63,6 +62,13 @@ class LogFile:
         self._dropped: dict[str, tuple[int, int]] = {}
 
     def __iter__(self) -> Iterator[Lines]:
+        for lines, following in pairwise(chain(self._lines(), [None])):
+            assert lines is not None
+            # An editor adds a line break to a last line that was cut off.
+            lines.torn[-1] |= following is None
+            yield lines
+
+    def _lines(self) -> Iterator[Lines]:
         number, after_nul = 1, False
         for chunk in self._chunks():
             # Any byte that is not UTF-8 is in a name or a player's words, where a mark can stand for it.
@@ -88,7 +94,7 @@ class LogFile:
         return scan
 
     def fault(self, lines: Lines, line: Any, cause: str) -> InputError:
-        return InputError(f"{self.path}, line {lines.numbers[line]}: {cause}: {excerpt(lines[line])}")
+        return InputError(f"{self.path}, line {lines.numbers[line]}: {cause}: {quoted(lines[line])}")
 
     def drop(self, lines: Lines, which: Any, reason: str) -> None:
         """Leave some lines out, and say so. One that is torn is dropped for that reason."""
@@ -161,7 +167,7 @@ def opened(path: Path) -> Any:
     return gzip.open(path) if is_gzip else path.open("rb")
 
 
-def excerpt(text: str) -> str:
+def quoted(text: str) -> str:
     return ascii(text[:40]) + "..." * (len(text) > 40)
 
 

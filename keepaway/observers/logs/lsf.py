@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from keepaway.observers.logs import episodes, senses, settings
 from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
+from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL, Scoreboard
 from keepaway.observers.logs.sent import Sent, read_sent
 from keepaway.observers.logs.texts import cut_out, joined_by_frame
-from keepaway.observers.logs.timeline import KEEPAWAY_CALL, Timeline
 from keepaway.observers.schema import BODY_COMMANDS, KEEPAWAY, SOCCER, Header, Member, as_table
 from keepaway.observers.trace import Trace, trace_in_memory
-from keepaway.rcss.sexp import FAULTS, NUMBER, Scan, code_of
+from keepaway.rcss.sexp import FAULTS, LIST, NUMBER, Scan, code_of
 from keepaway.sim.commands import MOVE
 from keepaway.sim.state import LEFT, RIGHT
 
@@ -37,7 +37,7 @@ class _ProxyLog:
     """A frame is a `see`. It has the messages heard since the one before, and the commands up to the next."""
 
     def __init__(self, path: Path) -> None:
-        self._file, self.settings, self.timeline = LogFile(path), settings.Settings(), Timeline()
+        self._file, self.settings, self.scoreboard = LogFile(path), settings.Settings(), Scoreboard()
         self.team: str | None = None
         self.member: Member | None = None
         self.ends: list[int] = []
@@ -51,6 +51,8 @@ class _ProxyLog:
 
     def _read(self, lines: Lines) -> dict[str, Any]:
         scan = self._file.scan(lines)
+        if len(messages := _apart(lines, scan)) > len(lines):
+            lines, scan = messages, self._file.scan(messages)
         roots, sound = scan.firsts[:-1], scan.faults == 0
         heads, second = np.where(roots < scan.firsts[1:], scan.heads(roots), 0.0), scan.nodes[roots + 2]
         timed = (
@@ -77,7 +79,7 @@ class _ProxyLog:
 
         seen = self.frames + np.cumsum(is_see)
         for line in np.flatnonzero(is_heard | (sound & np.isin(heads, [_INIT, *_SETTINGS]))).tolist():
-            self._take(lines[line], scan, line, int(seen[line]))
+            self._take(lines[line].rstrip(), scan, line, int(seen[line]))
         latest = np.maximum.accumulate(np.where(heads == _SEE, np.arange(len(lines)), -1))
         is_blind = np.append(~is_see, self._is_blind)[latest]
         sent, owners = read_sent(scan, is_sent)
@@ -96,15 +98,24 @@ class _ProxyLog:
 
     def _take(self, text: str, scan: Scan, line: int, frame: int) -> None:
         if call := _CALL.fullmatch(text):
-            self.timeline.hear([(frame, call[2])])
+            self.scoreboard.hear([(frame, call[2])])
             self.ends += [int(call[1])] if call[2].startswith(KEEPAWAY_CALL) else []
         elif welcome := _WELCOME.fullmatch(text):
             self.member = Member(LEFT if welcome[1] == "l" else RIGHT, int(welcome[2]) - 1)
-            self.timeline.set_mode(frame, welcome[3])
+            self.scoreboard.set_mode(frame, welcome[3])
         elif greeting := _GREETING.match(text):
             self.team = self.team or greeting[1]
         elif scan.heads(scan.firsts[line : line + 1])[0] in _SETTINGS:
             self.settings.add_expression(next(scan.expressions(line)))
+
+
+def _apart(lines: Lines, scan: Scan) -> Lines:
+    """Give each message of a line a line of its own. The last has whatever follows it."""
+    lists = np.flatnonzero((scan.nodes["depth"] == 0) & (scan.nodes["kind"] == LIST))
+    starts = np.union1d(lines.starts, scan.nodes["start"][lists]).astype(np.int64)
+    owners = np.searchsorted(lines.starts, starts, "right") - 1
+    ends = np.minimum(lines.ends[owners], np.append(starts[1:], len(lines.text)))
+    return Lines(lines.text, starts, ends, lines.numbers[owners], lines.torn[owners])
 
 
 def read_lsf(path: Path) -> Trace:
@@ -119,8 +130,8 @@ def read_lsf(path: Path) -> Trace:
             times, episodes.with_endings(sorted({*log.ends}), None), not (times[:1] > 2).any()
         )
     else:
-        columns = episodes.whole_game(times, log.timeline.mode == "time_over")
-    columns |= log.timeline.columns(frames)
+        columns = episodes.whole_game(times, log.scoreboard.mode == "time_over")
+    columns |= log.scoreboard.columns(frames)
 
     bodies = log.whole("bodies")
     latest = np.searchsorted(log.whole("body_frames"), np.arange(frames), "right") - 1
@@ -143,7 +154,7 @@ def read_lsf(path: Path) -> Trace:
         log.team if member.side == side else _other_team(log, columns, name) for side in (LEFT, RIGHT)
     ]
     header = Header(
-        "lsf", kind, [name], own_team, log.timeline.score, **vars(log.settings), counts=counts, notes=notes
+        "lsf", kind, [name], own_team, log.scoreboard.score, **vars(log.settings), counts=counts, notes=notes
     )
     return trace_in_memory(header, as_table(columns | commands))
 

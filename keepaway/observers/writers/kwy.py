@@ -6,24 +6,17 @@ import numpy as np
 
 from keepaway.checks import InputError
 from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.writers.clock import episode_ends
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
-from keepaway.observers.writers.timeline import episode_ends
 from keepaway.sim.state import LEFT, RIGHT
 from keepaway.sim.task import SIDES
 
 # The server has no time limit, and so no letter for it. To leave such episodes out would lower the mean.
 _LETTERS = {"out": "o", "taken": "t", "cut_off": "c"}
 
-_FIELDS = """\
-#
-# Description of Fields:
-# 1) Episode number
-# 2) Start time in simulator steps (100ms)
-# 3) End time in simulator steps (100ms)
-# 4) Duration in simulator steps (100ms)
-# 5) (o)ut of bounds / (t)aken away{}
-#
-"""
+_FIELDS = (
+    "# Each episode's number, start, end and length in cycles, and its ending: o out, t taken, c cut off\n"
+)
 
 
 def episode_list(excerpt: Excerpt) -> Iterator[str]:
@@ -38,7 +31,7 @@ def episode_list(excerpt: Excerpt) -> Iterator[str]:
         yield f"# Keepers: {sides.count(LEFT)}\n# Takers:  {sides.count(RIGHT)}\n"
     if all(name in header.server_params for name in SIDES):
         yield "# Region:  {:g} x {:g}\n".format(*(header.server_params[name] for name in SIDES))
-    yield _FIELDS.format(" / (c)ut off by a time limit" * bool((excerpt.endings == "cut_off").any()))
+    yield _FIELDS
     ends = episode_ends(excerpt)
     for number, place in enumerate(np.flatnonzero(excerpt.endings != UNFINISHED), 1):
         end, length, ending = ends[place], excerpt.lengths[place], str(excerpt.endings[place])

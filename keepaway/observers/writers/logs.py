@@ -3,28 +3,20 @@
 from pathlib import Path
 
 from keepaway.checks import InputError
-from keepaway.observers.logs.kinds import named_kind
+from keepaway.observers.logs.kinds import logs_of_game, named_kind
+from keepaway.observers.writers.clock import stretches
 from keepaway.observers.writers.drafts import is_gzipped, new_files
 from keepaway.observers.writers.excerpt import Excerpt
 from keepaway.observers.writers.kwy import episode_list
-from keepaway.observers.writers.lines import as_bytes
+from keepaway.observers.writers.pieces import as_bytes
 from keepaway.observers.writers.rcg import GameLogText
 from keepaway.observers.writers.rcl import CommandLogText, has_commands
-from keepaway.observers.writers.timeline import stretches
 
 
 def _name_parts(log: Path) -> tuple[str, str, str]:
     """The game's name, the ending as it is spelled, and any ending of gzip's."""
     ending, packing = (log.with_suffix("").suffix, log.suffix) if is_gzipped(log) else (log.suffix, "")
     return log.name.removesuffix(ending + packing), ending, packing
-
-
-def logs_of_game(path: Path) -> list[Path]:
-    """The files there are that have a log's name but for the ending, its own included."""
-    if not named_kind(path) or not path.parent.is_dir():
-        return []
-    logs = filter(named_kind, sorted(path.parent.iterdir()))
-    return [log for log in logs if _name_parts(log)[0] == _name_parts(path)[0]]
 
 
 def game_files(excerpt: Excerpt, rcg: Path) -> list[Path]:

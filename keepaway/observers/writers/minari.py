@@ -20,7 +20,7 @@ from keepaway.observers.episode import Episode
 from keepaway.observers.schema import Header
 from keepaway.observers.steps import Stepper, Steps, acting_params, lacks_commands
 from keepaway.observers.writers.drafts import draft_folder
-from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
+from keepaway.observers.writers.excerpt import Excerpt
 from keepaway.policies.choices import SCRIPTS
 from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import NOBODY
@@ -54,17 +54,18 @@ def _is_id(text: str) -> bool:
 
 def write_dataset(
     excerpt: Excerpt, stepper: Stepper, by_agent: bool, dataset_id: str, folder: Path, overwrite: bool
-) -> None:
-    """It holds the finished episodes, and only one is in memory at a time."""
-    if (excerpt.endings == UNFINISHED).all():
-        raise InputError("there is no finished episode to put in a dataset")
+) -> list[int]:
+    """It holds the finished episodes, of which only one is in memory at a time. Give their lengths."""
+    lengths: list[int] = []
     _check_folder(folder, overwrite)
     spec = None if by_agent else _env_spec(excerpt.header, stepper)
     nearest = next(parent for parent in (folder.absolute(), *folder.absolute().parents) if parent.is_dir())
     with draft_folder(nearest, folder) as draft:
         storage = MinariStorage.new(draft / "data", *_spaces(stepper, by_agent), env_spec=spec)
         storage.update_metadata(_metadata(excerpt.header, stepper, dataset_id))
-        storage.update_episodes(_buffers(excerpt, stepper, by_agent, draft))
+        storage.update_episodes(_buffers(excerpt, stepper, by_agent, draft, lengths))
+        if not lengths:
+            raise InputError("there is no finished episode, with all its commands, to put in a dataset")
         _check_folder(folder, overwrite)
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / "data").exists():
@@ -73,6 +74,7 @@ def write_dataset(
     namespace = parse_dataset_id(dataset_id)[0]
     if namespace and namespace not in list_local_namespaces():
         create_namespace(namespace)
+    return lengths
 
 
 def _check_folder(folder: Path, overwrite: bool) -> None:
@@ -144,12 +146,15 @@ def _options_of_log(header: Header, stepper: Stepper) -> dict[str, Any]:
     return check_options(given | {"params": params}, agents=False).as_json()
 
 
-def _buffers(excerpt: Excerpt, stepper: Stepper, by_agent: bool, folder: Path) -> Iterator[EpisodeBuffer]:
+def _buffers(
+    excerpt: Excerpt, stepper: Stepper, by_agent: bool, folder: Path, lengths: list[int]
+) -> Iterator[EpisodeBuffer]:
     for episode in excerpt:
         if episode.ending and not lacks_commands(episode):
             steps = stepper.steps(episode, episode.length, episode.ending, episode.terminated)
             if len(steps):
                 _check_room(folder, steps)
+                lengths.append(episode.length)
                 yield _buffer(episode, steps, by_agent)
 
 

@@ -1,5 +1,6 @@
 """A trace's own format, as a copy of another trace or of a log."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from keepaway.observers.store import TraceWriter, numbered_parts
@@ -9,14 +10,9 @@ from keepaway.observers.writers.excerpt import Excerpt
 
 def write_parts(excerpt: Excerpt, folder: Path, overwrite: bool) -> None:
     """Unlike part of a recording, part of a copy is worth nothing. So an old trace stays until the end."""
-    # The outer writer only checks the folder, and holds its lock.
-    with TraceWriter(folder, excerpt.header, overwrite), draft_folder(folder, folder) as draft:
-        with TraceWriter(draft, excerpt.header, overwrite=False) as writer:
+    header = excerpt.header if excerpt.is_whole else replace(excerpt.header, counts={})
+    with TraceWriter(folder, header, overwrite) as target, draft_folder(folder, folder) as draft:
+        with TraceWriter(draft, header, overwrite=False) as writer:
             for frames in excerpt.batches() if len(excerpt.labels) else [excerpt.trace.frames()]:
                 writer.write(frames.table)
-        for part in numbered_parts(folder).values():
-            part.unlink()
-        # From the last, so that a trace whose move is interrupted tells that parts are missing.
-        for part in reversed(numbered_parts(draft).values()):
-            part.replace(folder / part.name)
-    (folder / ".lock").touch()  # A writer that wrote no part itself takes it away.
+        target.adopt([*numbered_parts(draft).values()])

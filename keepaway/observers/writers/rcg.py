@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from keepaway.observers.frames import Frames
 from keepaway.observers.schema import BALL_PARTS, COUNTERS, KEEPAWAY, STATE_PARTS, Header, Member
+from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
-from keepaway.observers.writers.lines import Piece, joined, numbers, only, significant, spaced, spelled
-from keepaway.observers.writers.timeline import Stretch
+from keepaway.observers.writers.pieces import Piece, joined, numbers, only, significant, spaced, spelled
 from keepaway.records import zeros
 from keepaway.sim.gaze import NORMAL, set_view
 from keepaway.sim.params import DEFAULTS, Params

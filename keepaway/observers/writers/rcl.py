@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from keepaway.observers.frames import Frames
-from keepaway.observers.logs.timeline import KEEPAWAY_CALL
+from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL
 from keepaway.observers.schema import KEEPAWAY, Member
 from keepaway.observers.trace import Trace
+from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
-from keepaway.observers.writers.lines import Piece, joined, numbers, only, spelled
+from keepaway.observers.writers.pieces import Piece, joined, numbers, only, spelled
 from keepaway.observers.writers.rcg import team_names
-from keepaway.observers.writers.timeline import Stretch
 
 _EPISODE_OVER = f"{KEEPAWAY_CALL} 1"
 _FROM_SIMULATION = ("command", "argument_1", "argument_2", "turn_neck")
