@@ -6,6 +6,7 @@ from windows import DRILL, holder, key_down, post, shown_by, tap
 
 import keepaway
 from keepaway.apps.people import CommandControls, MacroControls
+from keepaway.observers import load_trace
 from keepaway.render.window import require_display
 
 pytestmark = pytest.mark.usefixtures("unseen_display")
@@ -43,6 +44,15 @@ def test_with_no_key_pressed_a_person_plays_as_hold_does():
 def test_a_tap_passes_to_the_team_mate_who_is_labelled_with_it(key, label, mate):
     scenes = drill({2: lambda: tap(key)})
     assert (scenes[2].players[mate].key, holder(scenes[2]), holder(scenes[-1])) == (label, 0, mate)
+
+
+def test_a_recording_has_the_persons_choice_and_slot(tmp_path):
+    scenes = drill({2: lambda: tap(pygame.K_s)}, record=tmp_path)
+    trace = load_trace(tmp_path)
+    (episode,) = trace.all_episodes
+    assert (episode.ball @ [1, 1j]).tolist() == pytest.approx([scene.ball for scene in scenes], abs=1e-5)
+    assert (episode["keeper_0_decision"][:2].tolist(), episode["keeper_0_decision"][2] > 0) == ([0, 0], True)
+    assert trace.header.options["keepers"][0].startswith("<")
 
 
 @pytest.mark.parametrize(("pressed_at", "passes"), [(8, True), (0, False)])

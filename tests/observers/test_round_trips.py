@@ -196,6 +196,6 @@ def test_the_real_servers_lines_are_repeated_to_the_letter(reference, tmp_path):
     convert(log, tmp_path / "a.rcg.gz", episodes=":40")
     convert(log, tmp_path / "a.kwy.gz")
     facts = (*"123456789", "# Keepers", "# Takers", "# Region")
-    assert lines(tmp_path / "a.kwy.gz", facts) == lines(logs / "3v2_hand.kwy.gz", facts) != []
+    assert lines(tmp_path / "a.kwy.gz", *facts) == lines(logs / "3v2_hand.kwy.gz", *facts) != []
     starts = "ULG", "(server_param", "(player_", "(playmode", "(team", "(show"
     assert lines(tmp_path / "a.rcg.gz", *starts)[:2900] == lines(logs / "3v2_hand.rcg.gz", *starts)[:2900]

@@ -150,21 +150,19 @@ def read_lsf(path: Path) -> Trace:
     commands, chosen = sent.columns(name, frames, which, sent_frames[which], sent.kinds[which] != MOVE)
     counts = episodes.span_of(times)
     counts |= _command_counts(sent.kinds, sent.kinds[which[chosen[chosen >= 0]]], bodies)
-    own_team = [
-        log.team if member.side == side else _other_team(log, columns, name) for side in (LEFT, RIGHT)
-    ]
+    teams = [log.team, _other_team(log.team, percepts, columns[f"{name}_received"])][:: member.side]
     header = Header(
-        "lsf", kind, [name], own_team, log.scoreboard.score, **vars(log.settings), counts=counts, notes=notes
+        "lsf", kind, [name], teams, log.scoreboard.score, **vars(log.settings), counts=counts, notes=notes
     )
     return trace_in_memory(header, as_table(columns | commands))
 
 
-def _other_team(log: _ProxyLog, columns: dict[str, Any], name: str) -> str | None:
+def _other_team(own: str | None, percepts: dict[str, Any], received: Any) -> str | None:
     """Its name is in any picture that shows one of its players clearly."""
-    teams = [values for column, values in columns.items() if column.endswith("_team")]
+    teams = [values for part, values in percepts.items() if part.endswith("_team")]
     for frame in np.flatnonzero((np.array(teams) == -1).any(axis=0))[:1]:
-        seen = re.findall(r'\((?:p|player)\s+"?([^\s()"]+)', columns[f"{name}_received"][frame].as_py())
-        return next((team for team in seen if team != log.team), None)
+        seen = re.findall(r'\((?:p|player)\s+"?([^\s()"]+)', received[frame].as_py())
+        return next((team for team in seen if team != own), None)
     return None
 
 
@@ -178,14 +176,9 @@ def _command_counts(kinds: Any, chosen: Any, bodies: Any) -> dict[str, Any]:
     commands: dict[str, Any] = {"received": by_name(kinds)}
     counters = bodies[:, -len(senses.COUNTED) :]
     if len(counters := counters[~np.isnan(counters).any(axis=1)]):
-        shortfalls = [
-            commands["received"].get(name, 0) - int(rise)
-            for name, rise in zip(senses.COUNTED, counters[-1] - counters[0], strict=True)
-        ]
-        commands["carried_out"] = sum(
-            commands["received"].get(name, 0) - max(0, short)
-            for name, short in zip(senses.COUNTED, shortfalls, strict=True)
-        )
-        commands["not_carried_out"] = sum(max(0, short) for short in shortfalls)
-        commands["lost"] = sum(max(0, -short) for short in shortfalls)
+        sent = np.array([commands["received"].get(name, 0) for name in senses.COUNTED])
+        counted = (counters[-1] - counters[0]).clip(0, 2**31).astype(np.int64)
+        both = np.minimum(sent, counted)
+        fates = {"carried_out": both, "not_carried_out": sent - both, "lost": counted - both}
+        commands |= {fate: int(counts.sum()) for fate, counts in fates.items()}
     return {"commands": commands, "scenes": by_name(chosen)}
