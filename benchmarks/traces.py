@@ -70,9 +70,7 @@ def time_streaming(folder: Path, episodes: int) -> None:
     measured(_RUN, json.dumps({"episodes": episodes, "record": str(folder / "trace")}))
     size = sum(part.stat().st_size for part in (folder / "trace").iterdir())
     rate, peak = measured(_STREAM, str(folder / "trace"))
-    print(
-        f"Going through {episodes:,} episodes, {size / 1e9:.1f} GB: {rate:,.0f} frames a second, {peak:.0f} MB"
-    )
+    print(f"Streaming {episodes:,} episodes, {size / 1e9:.1f} GB: {rate:,.0f} frames a second, {peak:.0f} MB")
     rmtree(folder / "trace")
 
 
