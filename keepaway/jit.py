@@ -37,17 +37,15 @@ def source_digest(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def _kernel_digest(module: str = "") -> str:
-    """Hash the simulator's sources, and those of the folders above it whose kernels a module can reach."""
-    above = {"rcss": ("rcss/*.py",), "observers": ("rcss/*.py", "observers/**/*.py")}
-    folder = module.removeprefix("keepaway.").partition(".")[0]
-    return source_digest(
-        "*.py", "sim/*.py", "players/*.py", "policies/*.py", "envs/*.py", *above.get(folder, ())
-    )
+def _kernel_digest(folder: str) -> str:
+    simulator = "*.py", "sim/*.py", "players/*.py", "policies/*.py", "envs/*.py"
+    return source_digest(*simulator, *_MORE_SOURCES[folder])
 
 
-SOURCE_DIGEST = _kernel_digest()
-_EVERY_DIGEST = _kernel_digest("keepaway.observers")
+# Beside the simulator's sources, those whose kernels the entries of a folder can reach.
+_MORE_SOURCES = {"": (), "rcss": ("rcss/*.py",), "observers": ("rcss/*.py", "observers/**/*.py")}
+_DIGESTS = {folder: _kernel_digest(folder) for folder in _MORE_SOURCES}
+SOURCE_DIGEST = _DIGESTS[""]
 
 
 def kernel(function: Function) -> Function:
@@ -73,10 +71,11 @@ def entry(function: Function) -> Function:
     """Compile a function that Python calls, release the GIL in it, and cache it on disk."""
     # numba's cache watches only the function's own file, but names its files after the function.
     checked = "_checked" if _CONFIG.BOUNDSCHECK else ""
-    function.__qualname__ += f"_{_kernel_digest(function.__module__)}{checked}"
+    folder = next((name for name in _DIGESTS if function.__module__.startswith(f"keepaway.{name}.")), "")
+    function.__qualname__ += f"_{_DIGESTS[folder]}{checked}"
     compiled: Any = numba.njit(**KERNEL_OPTIONS, **_ENTRY_OPTIONS)(function)
     # After an edit in mid-import, the loaded modules match neither the old digest nor the new.
-    if compiled is not function and _kernel_digest("keepaway.observers") == _EVERY_DIGEST:
+    if compiled is not function and _kernel_digest(folder) == _DIGESTS[folder]:
         with suppress(RuntimeError):  # No folder can be written.
             compiled.enable_caching()
     _entries.add(compiled)

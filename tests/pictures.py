@@ -1,5 +1,8 @@
 """Hand-made scenes, and readers of pictures."""
 
+import signal
+import subprocess
+import time
 from dataclasses import replace
 
 import av
@@ -32,3 +35,16 @@ def frames_of(path):
 def difference(first, second):
     """For each pixel, the most that any of its colours differs."""
     return np.abs(first.astype(np.int16) - second).max(axis=2)
+
+
+def interrupt_filming(line, folder, env=None):
+    """Press Ctrl-C once a command has some of its video in a folder. Give its output and exit status."""
+    with subprocess.Popen(line, env=env, stdout=subprocess.PIPE) as process:
+        try:
+            while not any(draft.stat().st_size > 100_000 for draft in folder.glob("*/video")):
+                assert process.poll() is None
+                time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+            return process.communicate(timeout=60)[0], process.returncode
+        finally:
+            process.kill()

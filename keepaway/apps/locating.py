@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.observers.frames import Frames
-from keepaway.sim.field import LANDMARK_NAMES, LINE_NAMES, LINE_NORMALS, landmark_position
+from keepaway.players.percepts import MARKS
+from keepaway.sim.field import LANDMARK_COUNT, LINE_NAMES, LINE_NORMALS, landmark_position
 
 # A line seen edge on could be faced either way, and the landmarks then say so by far more than this.
 _MOST_DISAGREEMENT = 45.0
@@ -31,8 +32,8 @@ def locate(frames: Frames, player: str, goal_width: float) -> Poses:
     """Fit the landmarks as seen to their places, by least squares. It takes two, or one and a line."""
     count, weight = np.zeros((2, len(frames)))
     seen, true, product = np.zeros((3, len(frames)), complex)
-    for index, name in enumerate(LANDMARK_NAMES):
-        offset = offsets(frames, f"{player}_senses_{name.replace(' ', '_')}")
+    for index, name in enumerate(MARKS[:LANDMARK_COUNT]):
+        offset = offsets(frames, f"{player}_senses_{name}")
         place, visible = landmark_position(index, goal_width), np.isfinite(offset)
         offset[~visible] = 0
         trust = visible / (abs(offset) + 5) ** 2  # Errors grow with the distance.

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from keepaway import checks
 from keepaway.apps.files import check_writable
 from keepaway.apps.recording import Taping
 from keepaway.apps.result import Progress, Result
@@ -19,6 +18,7 @@ from keepaway.envs.options import Options
 from keepaway.render.scene import Scene, cycles_for
 from keepaway.render.video import encoder_for, filming
 from keepaway.render.window import Hints, Window, require_display
+from keepaway.sim.task import slot_of
 
 
 class Overlay:
@@ -28,7 +28,7 @@ class Overlay:
 
     def __init__(self, names: Sequence[str], name: object) -> None:
         self._choices = [None, *range(len(names))]
-        self.slot = None if name is None else names.index(checks.choice("overlay", name, names))
+        self.slot = slot_of("overlay", name, names)
 
     def hear(self, event: pygame.Event) -> bool:
         """Tell whether the event moved it."""

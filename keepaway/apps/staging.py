@@ -15,14 +15,13 @@ from keepaway.apps.locating import locate, offsets
 from keepaway.envs.seats import TRAIL_LENGTH
 from keepaway.observers.episode import Episode
 from keepaway.observers.schema import SOCCER, Header, Member, belief_column
+from keepaway.observers.views import normal_view_width
 from keepaway.players.mind import BALL_MEMORY, PLAYER_MEMORY
-from keepaway.records import zeros
 from keepaway.render.scene import NO_NUMBER, Figure, Ghost, Scene, Scoreboard, View
 from keepaway.sim.ball_play import kickable_distance
 from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH
-from keepaway.sim.gaze import NORMAL, set_view
 from keepaway.sim.params import DEFAULTS, Params, check_as
-from keepaway.sim.state import PRESENT, Eyes
+from keepaway.sim.state import PRESENT
 from keepaway.sim.task import SIDES
 
 _PARAMS = ("player_size", "ball_size", "kickable_margin", "ball_speed_max", "goal_width", "visible_angle")
@@ -40,11 +39,7 @@ class Stage:
         self.params = cast(Params, SimpleNamespace(**values))
         region = values.get("keepaway_length", 2 * HALF_LENGTH), values.get("keepaway_width", 2 * HALF_WIDTH)
         self.empty = Scene(region, kickable_distance(self.params, self.params), (), None)
-        # Only a game log has the width of each view. No simulated player changes it.
-        eyes = zeros(Eyes)
-        eyes.synchronous = (header.options or {}).get("vision") == "cone_sync"
-        set_view(self.params, eyes, NORMAL, False)
-        self.view_angle = float(eyes.angle)
+        self.view_angle = normal_view_width(header, self.params.visible_angle)
 
 
 class Staging(ABC):

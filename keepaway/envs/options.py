@@ -70,9 +70,6 @@ class Options:
         """The players' names as agents."""
         return player_names(len(self.keepers), len(self.takers))
 
-    def slot_of(self, label: str, name: object) -> int | None:
-        return None if name is None else self.names.index(checks.choice(label, name, self.names))
-
     def as_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in _DEFAULTS}
         return {

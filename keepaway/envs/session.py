@@ -21,6 +21,7 @@ from keepaway.jit import SOURCE_DIGEST
 from keepaway.players.features import Row
 from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES
 from keepaway.policies.interface import MACRO
+from keepaway.sim.task import slot_of
 
 NO_EPISODE = "no episode is under way; call reset() first"
 _MOST_EPISODES = 10**18
@@ -50,7 +51,7 @@ class Session:
             raise InputError(
                 "an environment needs at least one player played by 'agent'; keepaway.run needs none"
             )
-        self.display = Display(render_mode, options.slot_of("overlay", overlay))
+        self.display = Display(render_mode, slot_of("overlay", overlay, options.names))
         self.games = Games(options, size)
         self.batch, self.size = self.games.batch, size
         self._party = party = self.batch.parties[AGENT]

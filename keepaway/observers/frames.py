@@ -26,7 +26,7 @@ def as_array(column: Any) -> NDArray[Any]:
 class Frames:
     """Some rows of a trace, each of which is a moment of play and the commands given in it.
 
-    `frames[name]` is a column. docs/traces.md lists them.
+    `frames[name]` is a column. docs/trace-format.md lists them.
     """
 
     def __init__(self, header: Header, rows: int, fetch: Callable[[], pa.Table]) -> None:

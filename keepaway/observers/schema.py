@@ -1,4 +1,4 @@
-"""What a trace holds. docs/traces.md is its definition, and a change to either raises FORMAT."""
+"""What a trace holds. docs/trace-format.md is its definition, and a change to either raises FORMAT."""
 
 import json
 from collections.abc import Sequence
@@ -10,18 +10,17 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from keepaway import __version__
-from keepaway.sim import commands
+from keepaway.sim import commands, task
 from keepaway.sim.keepaway_referee import ENDING_NAMES
 from keepaway.sim.state import LEFT, RIGHT
 
 FORMAT = 1
 
 KEEPAWAY, SOCCER = "keepaway", "soccer"
-ROLES = {KEEPAWAY: {LEFT: "keeper", RIGHT: "taker"}, SOCCER: {LEFT: "left", RIGHT: "right"}}
+ROLES = {KEEPAWAY: task.ROLES, SOCCER: {LEFT: "left", RIGHT: "right"}}
 
 BALL_PARTS = ("x", "y", "vx", "vy")
 STATE_PARTS = (*BALL_PARTS, "body", "neck", "stamina", "effort", "recovery", "capacity", "events")
-COMMAND_PARTS = ("command", "argument_1", "argument_2", "turn_neck", "obeyed")
 BELIEF_PARTS = (*BALL_PARTS, "body", "age")
 # A game log's counts of the commands carried out, in its own order.
 COUNTERS = (

@@ -9,8 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import TracebackType
-from typing import Any, Self
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -70,17 +69,15 @@ class TraceWriter:
         try:
             _write_part(table.replace_schema_metadata(self._metadata), draft)
             with self._numbering:
-                while self._old_parts:
-                    self._old_parts.pop().unlink(missing_ok=True)
+                self._remove_old()
                 self._latest.append(draft.replace(self.folder / f"part-{self._parts:06}.parquet"))
                 self._parts += 1
                 latest = [*self._latest]
             for part in latest:
                 _free_cache(part)
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno else error
             kept = f"its {self._parts} finished part{'s' * (self._parts != 1)} can be read"
-            raise OSError(error.errno, f"cannot write to {self.folder} ({cause}); {kept}") from None
+            raise OSError(error.errno, f"cannot write to {self.folder} ({cause_of(error)}); {kept}") from None
         finally:
             draft.unlink(missing_ok=True)
 
@@ -90,8 +87,7 @@ class TraceWriter:
 
     def adopt(self, parts: Sequence[Path]) -> None:
         """Move finished parts into the folder, in place of any old trace."""
-        while self._old_parts:
-            self._old_parts.pop().unlink(missing_ok=True)
+        self._remove_old()
         # From the last, so that a trace whose move is interrupted tells that parts are missing.
         for part in reversed(parts):
             part.replace(self.folder / part.name)
@@ -106,11 +102,14 @@ class TraceWriter:
                 (self.folder / _LOCK).unlink(missing_ok=True)
                 self.folder.rmdir()
 
-    def __enter__(self) -> Self:
-        return self
+    def _remove_old(self) -> None:
+        while self._old_parts:
+            self._old_parts.pop().unlink(missing_ok=True)
 
-    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
-        self.close()
+
+def cause_of(error: OSError) -> str:
+    """In the system's words, around which pyarrow puts many of its own."""
+    return os.strerror(error.errno) if error.errno else str(error)
 
 
 def _free_cache(path: Path) -> None:

@@ -20,7 +20,9 @@ _MARK = ("seen", "distance", "direction")
 _BALL = (*_MARK, "in_view", "detailed", "dist_change", "dir_change")
 _PLAYER = (*_BALL, "team", "number", "body", "head")
 _PICTURE_AGE = _BODY.index("picture_age")
-_MARK_COUNT = LANDMARK_COUNT + len(LINE_NAMES)
+# The landmarks and then the lines, as columns name them.
+MARKS = (*(name.replace(" ", "_") for name in LANDMARK_NAMES), *(f"l_{name}" for name in LINE_NAMES))
+_MARK_COUNT = len(MARKS)
 _PLAYERS_START = len(_BODY) + len(_BALL)
 
 
@@ -31,10 +33,9 @@ def percept_scales(model: Model, players: int) -> dict[str, float]:
     units |= {"speed": params.ball_speed_max, "dist_change": _change_scale(model), "number": _NUMBER_SCALE}
     units |= {"stamina": stamina_scale(model), "effort": params.effort_init, "picture_age": AGE_SCALE}
     movers = {"self": _BODY, "ball": _BALL} | {f"player_{n}": _PLAYER for n in range(1, players)}
-    marks = [name.replace(" ", "_") for name in LANDMARK_NAMES] + [f"l_{name}" for name in LINE_NAMES]
     return {
         f"{thing}_{part}": (units | {"distance": metres}).get(part, 1.0)
-        for things, metres in ((movers, distance_scale(model)), (dict.fromkeys(marks, _MARK), _FIELD_SCALE))
+        for things, metres in ((movers, distance_scale(model)), (dict.fromkeys(MARKS, _MARK), _FIELD_SCALE))
         for thing, parts in things.items()
         for part in parts
     }

@@ -5,9 +5,10 @@ from pygame import Surface
 from keepaway.render import sprites
 from keepaway.render.colours import MUTED, TEAMS, WHITE
 from keepaway.render.pitch import Pitch
-from keepaway.render.scene import CYCLES_PER_SECOND, ROLES, Scene, Scoreboard
+from keepaway.render.scene import CYCLES_PER_SECOND, Scene, Scoreboard
 from keepaway.render.text import figures, fitted, lettering, width_of, write
 from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim.task import ROLES
 
 _INSET = 0.025  # Shares of the width.
 _FLANK = 0.25  # The clock has this much on the left, and the play mode on the right.

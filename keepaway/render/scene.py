@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from keepaway.players.mind import Mind, Tracks, is_known, knows_ball
 from keepaway.players.model import Model
 from keepaway.sim.keepaway_referee import ENDING_NAMES
-from keepaway.sim.state import LEFT, RIGHT, World
+from keepaway.sim.state import LEFT, World
+from keepaway.sim.task import ROLES
 
 CYCLES_PER_SECOND = 10
-ROLES = {LEFT: "keeper", RIGHT: "taker"}
 NO_SIDE, NO_NUMBER = 0, -1  # Of a player who was seen from too far off to tell.
 
 

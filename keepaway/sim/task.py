@@ -1,13 +1,15 @@
 """A task: how many play, what they are called, and on how large a region."""
 
 import re
+from collections.abc import Sequence
 from numbers import Real
 
-from keepaway.checks import InputError
+from keepaway.checks import InputError, choice
 from keepaway.sim.params import Values, check_as
-from keepaway.sim.state import MAX_TEAM_SIZE
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 
 SIDES = ("keepaway_length", "keepaway_width")
+ROLES = {LEFT: "keeper", RIGHT: "taker"}
 
 
 def team_sizes(task: object) -> tuple[int, int]:
@@ -22,7 +24,13 @@ def team_sizes(task: object) -> tuple[int, int]:
 
 
 def player_names(keepers: int, takers: int) -> tuple[str, ...]:
-    return (*(f"keeper_{n}" for n in range(keepers)), *(f"taker_{n}" for n in range(takers)))
+    return tuple(
+        f"{ROLES[side]}_{n}" for side, size in ((LEFT, keepers), (RIGHT, takers)) for n in range(size)
+    )
+
+
+def slot_of(label: str, name: object, names: Sequence[str]) -> int | None:
+    return None if name is None else names.index(choice(label, name, names))
 
 
 def usual_side(players: int) -> float:

@@ -1,15 +1,12 @@
 """Replays of recorded runs."""
 
-import signal
-import subprocess
 import sys
-import time
 from dataclasses import replace
 
 import numpy as np
 import pygame
 import pytest
-from pictures import difference, frames_of
+from pictures import difference, frames_of, interrupt_filming
 from windows import shown_by, tap
 
 import keepaway
@@ -150,13 +147,5 @@ def test_no_display_gets_a_line_that_names_the_video(short, monkeypatch, capsys)
 def test_ctrl_c_leaves_a_video_that_plays(tmp_path):
     keepaway.run(episodes=30, record=tmp_path / "trace")
     line = [sys.executable, "-m", "keepaway", "replay", tmp_path / "trace", "--video", tmp_path / "a.gif"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
-        try:
-            while not any(draft.stat().st_size > 100_000 for draft in tmp_path.glob("*/video")):
-                assert process.poll() is None
-                time.sleep(0.02)
-            process.send_signal(signal.SIGINT)
-            assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
-        finally:
-            process.kill()
+    assert interrupt_filming(line, tmp_path) == (b"", 130)
     assert len(frames_of(tmp_path / "a.gif")) > 2

@@ -1,13 +1,11 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import pygame
 import pytest
-from pictures import difference, frames_of
+from pictures import difference, frames_of, interrupt_filming
 from windows import key_down, shown_by, tap
 
 import keepaway
@@ -106,15 +104,7 @@ def test_no_display_gets_one_line_ahead_of_compiling(line, more, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_a_video_that_plays(tmp_path):
     line = [*COMMAND, "run", "--episodes", "9999", "--video", tmp_path / "a.gif"]
-    with subprocess.Popen(line, env=without_display(), stdout=subprocess.PIPE) as process:
-        try:
-            while not any(draft.stat().st_size > 100_000 for draft in tmp_path.glob("*/*")):
-                assert process.poll() is None
-                time.sleep(0.02)
-            process.send_signal(signal.SIGINT)
-            assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
-        finally:
-            process.kill()
+    assert interrupt_filming(line, tmp_path, without_display()) == (b"", 130)
     assert [path.name for path in tmp_path.iterdir()] == ["a.gif"]
     assert len(frames_of(tmp_path / "a.gif")) > 2
 

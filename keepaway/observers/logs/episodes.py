@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from math import gcd
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,9 @@ from keepaway.observers.logs.shows import Shows
 from keepaway.observers.schema import ENDINGS, TIME_OVER, UNKNOWN, as_labels
 from keepaway.rcss.sexp import Places
 from keepaway.render.scene import CYCLES_PER_SECOND
+from keepaway.sim.ball_play import kickable_distance
 from keepaway.sim.keepaway_referee import CLEAR_DISTANCE, CYCLES_TO_TAKE, OUT, TAKEN, UNDER_WAY
-from keepaway.sim.params import DEFAULTS
+from keepaway.sim.params import DEFAULTS, Params
 from keepaway.sim.state import MAX_TEAM_SIZE, PRESENT
 from keepaway.sim.task import SIDES
 
@@ -38,14 +40,15 @@ def whole_game(times: Places, is_over: bool) -> dict[str, Any]:
 
 
 def split_at(
-    times: Places, ends: dict[int, int], knows_start: bool, gaps: Sequence[range] = ()
+    times: Places, ends: dict[int, int], gaps: Sequence[range] = (), latest_start: int = 1
 ) -> dict[str, Any]:
     """The columns of keepaway episodes, given the ending at each time. That time's frame starts the next.
 
-    The first episode starts at time 0, unless the log begins later, and then it is left unfinished.
-    So is any that has a time in one of the `gaps`.
+    The first episode starts at time 0, unless the log begins after `latest_start`. Then it is left
+    unfinished, as is any that has a time in one of the `gaps`.
     """
     first, last = (times[0], times[-1]) if len(times) else (0, 0)
+    knows_start = first <= latest_start
     breaks = np.array([time for time in sorted(ends) if time > first], np.int64)
     starts = np.array([first if first in ends or not knows_start else 0, *breaks])
     endings = np.array([*(ends[time] for time in breaks.tolist()), UNDER_WAY])
@@ -102,7 +105,8 @@ class Play:
 
     def likely_endings(self, ends: list[int]) -> NDArray[np.int64]:
         """Only takers who have had their cycles can end an episode, and then only if the ball stays in."""
-        reach = sum(self._params[name] for name in ("player_size", "ball_size", "kickable_margin"))
+        params = cast(Params, SimpleNamespace(**self._params))
+        reach = kickable_distance(params, params)
         kept, taken = np.zeros((2, len(self._times)), bool)
         for slot, player in self._players.items():
             (kept if slot < MAX_TEAM_SIZE else taken)[self._distances(player) < reach] = True

@@ -13,8 +13,8 @@ from keepaway.observers.logs.kinds import beside, kind_of
 from keepaway.observers.logs.kwy import EpisodeLog
 from keepaway.observers.logs.rcg import GameLog
 from keepaway.observers.logs.rcl import STOPPAGE_BITS, UNSTATED, CommandLog
-from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL, Scoreboard
 from keepaway.observers.logs.shows import Shows
+from keepaway.observers.logs.standing import KEEPAWAY_CALL, Standing
 from keepaway.observers.schema import (
     BALL_PARTS,
     BODY_COMMANDS,
@@ -71,10 +71,10 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
             given = {"referee": _calls_by_frame(commands, steps)} | join.columns
     if kind == KEEPAWAY:
         ends = _keepaway_ends(game, commands, notes)
-        columns = episodes.split_at(shows.times, ends, not (shows.times[:1] > 1).any(), gaps)
+        columns = episodes.split_at(shows.times, ends, gaps)
     else:
-        columns = episodes.whole_game(shows.times, game.scoreboard.mode == "time_over")
-    columns |= {"stoppage": (steps & UNSTATED).astype(np.int32)} | game.scoreboard.columns(len(steps))
+        columns = episodes.whole_game(shows.times, game.standing.mode == "time_over")
+    columns |= {"stoppage": (steps & UNSTATED).astype(np.int32)} | game.standing.columns(len(steps))
     columns |= {f"ball_{part}": values for part, values in zip(BALL_PARTS, shows.ball, strict=True)}
     for slot, name in names.items():
         columns |= {f"{name}_{part}": values for part, values in shows.players[slot].items()}
@@ -83,7 +83,7 @@ def read_game(rcg: Path, rcl: Path | None) -> Trace:
         kind,
         [*names.values()],
         game.teams,
-        game.scoreboard.score,
+        game.standing.score,
         **vars(game.settings),
         counts=counts,
         notes=notes,
@@ -110,22 +110,20 @@ def read_commands(rcl: Path) -> Trace:
         np.searchsorted(steps, commands.steps),
         slots_of(commands, (None, None)),
     )
-    scoreboard = Scoreboard("before_kick_off" if (times[:1] == 0).all() else None)
-    scoreboard.hear(
+    standing = Standing("before_kick_off" if (times[:1] == 0).all() else None)
+    standing.hear(
         (int(np.searchsorted(steps, step)), call) for step, call in sorted(calls, key=lambda call: call[0])
     )
     ends = _called_ends(commands)
     kind = KEEPAWAY if _looks_like_keepaway(commands.teams, commands) else SOCCER
     if kind == KEEPAWAY:
         kwy, _ = _companion(beside(rcl, "kwy"), "kwy", EpisodeLog, notes)
-        columns = episodes.split_at(times, episodes.with_endings(ends, kwy), not (times[:1] > 1).any())
+        columns = episodes.split_at(times, episodes.with_endings(ends, kwy))
     else:
-        columns = episodes.whole_game(times, scoreboard.mode == "time_over")
+        columns = episodes.whole_game(times, standing.mode == "time_over")
     stoppages = np.where(steps & UNSTATED == UNSTATED, 0, steps & UNSTATED).astype(np.int32)
     columns |= (
-        {"stoppage": stoppages}
-        | scoreboard.columns(len(steps))
-        | {"referee": _calls_by_frame(commands, steps)}
+        {"stoppage": stoppages} | standing.columns(len(steps)) | {"referee": _calls_by_frame(commands, steps)}
     )
     names = _names(kind, np.unique(slots).tolist())
     for slot, name in names.items():
@@ -133,7 +131,7 @@ def read_commands(rcl: Path) -> Trace:
         columns |= commands.sent.columns(name, len(steps), which, frames[which], np.ones(len(which), bool))[0]
     counts = episodes.span_of(times) | {"commands": _command_counts(commands)}
     teams = [*commands.teams, None, None][:2]
-    header = Header("rcl", kind, [*names.values()], teams, scoreboard.score, counts=counts, notes=notes)
+    header = Header("rcl", kind, [*names.values()], teams, standing.score, counts=counts, notes=notes)
     return trace_in_memory(header, as_table(columns))
 
 

@@ -12,7 +12,8 @@ from keepaway.sim.keepaway_referee import CUT_OFF, OUT, TAKEN
 from keepaway.sim.state import MAX_TEAM_SIZE
 from keepaway.sim.task import SIDES, player_names
 
-_LETTERS = {"o": OUT, "t": TAKEN, "c": CUT_OFF}
+# The server has no time limit, and so no letter for it. To leave such episodes out would lower the mean.
+LETTERS = {"o": OUT, "t": TAKEN, "c": CUT_OFF}
 _ROW = re.compile(r"\d+\s+(\d{1,15})\s+(\d{1,15})\s+(\d{1,9})\s+([otc])", re.ASCII)
 _SIZE = re.compile(r"#\s*(Keepers|Takers):\s*(\d{1,2})", re.ASCII)
 _REGION = re.compile(r"#\s*Region:\s*(\d{1,9}(?:\.\d*)?) x (\d{1,9}(?:\.\d*)?)", re.ASCII)
@@ -25,7 +26,7 @@ class EpisodeLog:
             for line in range(len(lines)):
                 text = lines[line]
                 if row := _ROW.fullmatch(text):
-                    rows.append((int(row[1]), int(row[2]), _LETTERS[row[4]]))
+                    rows.append((int(row[1]), int(row[2]), LETTERS[row[4]]))
                     if int(row[2]) - int(row[1]) != int(row[3]):
                         raise file.fault(lines, line, "the duration is not the end less the start")
                 elif size := _SIZE.fullmatch(text):

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from keepaway.observers.logs import episodes, senses, settings
 from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
-from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL, Scoreboard
 from keepaway.observers.logs.sent import Sent, read_sent
+from keepaway.observers.logs.standing import KEEPAWAY_CALL, Standing
 from keepaway.observers.logs.texts import cut_out, joined_by_frame
 from keepaway.observers.schema import BODY_COMMANDS, KEEPAWAY, SOCCER, Header, Member, as_table
 from keepaway.observers.trace import Trace, trace_in_memory
@@ -37,7 +37,7 @@ class _ProxyLog:
     """A frame is a `see`. It has the messages heard since the one before, and the commands up to the next."""
 
     def __init__(self, path: Path) -> None:
-        self._file, self.settings, self.scoreboard = LogFile(path), settings.Settings(), Scoreboard()
+        self._file, self.settings, self.standing = LogFile(path), settings.Settings(), Standing()
         self.team: str | None = None
         self.member: Member | None = None
         self.ends: list[int] = []
@@ -98,11 +98,11 @@ class _ProxyLog:
 
     def _take(self, text: str, scan: Scan, line: int, frame: int) -> None:
         if call := _CALL.fullmatch(text):
-            self.scoreboard.hear([(frame, call[2])])
+            self.standing.hear([(frame, call[2])])
             self.ends += [int(call[1])] if call[2].startswith(KEEPAWAY_CALL) else []
         elif welcome := _WELCOME.fullmatch(text):
             self.member = Member(LEFT if welcome[1] == "l" else RIGHT, int(welcome[2]) - 1)
-            self.scoreboard.set_mode(frame, welcome[3])
+            self.standing.set_mode(frame, welcome[3])
         elif greeting := _GREETING.match(text):
             self.team = self.team or greeting[1]
         elif scan.heads(scan.firsts[line : line + 1])[0] in _SETTINGS:
@@ -126,12 +126,10 @@ def read_lsf(path: Path) -> Trace:
     kind = KEEPAWAY if log.ends or log.settings.server_params.get("keepaway") else SOCCER
     name, times, frames = member.name(kind), log.whole("times"), log.frames
     if kind == KEEPAWAY:
-        columns = episodes.split_at(
-            times, episodes.with_endings(sorted({*log.ends}), None), not (times[:1] > 2).any()
-        )
+        columns = episodes.split_at(times, episodes.with_endings(sorted({*log.ends}), None), latest_start=2)
     else:
-        columns = episodes.whole_game(times, log.scoreboard.mode == "time_over")
-    columns |= log.scoreboard.columns(frames)
+        columns = episodes.whole_game(times, log.standing.mode == "time_over")
+    columns |= log.standing.columns(frames)
 
     bodies = log.whole("bodies")
     latest = np.searchsorted(log.whole("body_frames"), np.arange(frames), "right") - 1
@@ -152,7 +150,7 @@ def read_lsf(path: Path) -> Trace:
     counts |= _command_counts(sent.kinds, sent.kinds[which[chosen[chosen >= 0]]], bodies)
     teams = [log.team, _other_team(log.team, percepts, columns[f"{name}_received"])][:: member.side]
     header = Header(
-        "lsf", kind, [name], teams, log.scoreboard.score, **vars(log.settings), counts=counts, notes=notes
+        "lsf", kind, [name], teams, log.standing.score, **vars(log.settings), counts=counts, notes=notes
     )
     return trace_in_memory(header, as_table(columns | commands))
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from keepaway.observers.logs import rcg_json, settings
 from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
-from keepaway.observers.logs.scoreboard import Scoreboard
 from keepaway.observers.logs.shows import Shows, read_shows
+from keepaway.observers.logs.standing import Standing
 from keepaway.rcss.sexp import FAULTS, Expression, code_of
 
 _SHOW, _MESSAGE = code_of("show"), code_of("msg")
@@ -27,7 +27,7 @@ class GameLog:
     """
 
     def __init__(self, path: Path) -> None:
-        self.path, self.settings, self.scoreboard = path, settings.Settings(), Scoreboard()
+        self.path, self.settings, self.standing = path, settings.Settings(), Standing()
         self.teams: tuple[str | None, str | None] = (None, None)
         self.penalties: list[int] = []
         self.marked_ends: dict[int, str] = {}
@@ -102,13 +102,13 @@ class GameLog:
             case [str(name), *_] if name in settings.RECORDS:
                 self.settings.add_expression(record)
             case ["playmode", str(), str(mode)]:
-                self.scoreboard.set_mode(frame, mode)
+                self.standing.set_mode(frame, mode)
             case ["team", str(), str(left), str(right), *goals] if len(goals) in (2, 6) and all(
                 map(_is_count, goals)
             ):
                 self.teams = (None if left == "null" else left, None if right == "null" else right)
                 left_goals, right_goals, *self.penalties = (int(str(count)) for count in goals)
-                self.scoreboard.set_score(frame, left_goals, right_goals)
+                self.standing.set_score(frame, left_goals, right_goals)
             case ["show" | "playmode" | "team" as name, *_]:
                 raise ValueError(f"this {name} record is malformed")
             case _:

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.observers.logs.texts import cut_out, distinct
+from keepaway.players.percepts import MARKS
 from keepaway.rcss import sexp
 from keepaway.rcss.sexp import LIST, NUMBER, Places, Scan, code_of
-from keepaway.sim.field import LANDMARK_NAMES, LINE_NAMES
 from keepaway.sim.state import MAX_TEAM_SIZE
 
-MARKS = (*(name.replace(" ", "_") for name in LANDMARK_NAMES), *(f"l_{name}" for name in LINE_NAMES))
 BODY_PARTS = ("speed", "speed_direction", "neck", "stamina", "effort", "collided")
 COUNTED = ("dash", "turn", "kick")
 

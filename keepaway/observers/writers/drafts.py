@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from keepaway.checks import InputError
+from keepaway.observers.store import cause_of
 
 _GZIP_LEVEL = 3  # Twice as fast as the usual 6.
 
@@ -29,8 +30,7 @@ def draft_folder(within: Path, destination: Path) -> Iterator[Path]:
         with TemporaryDirectory(prefix=".converting-", dir=within) as folder:
             yield Path(folder)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise OSError(error.errno, f"cannot write {destination} ({cause})") from None
+        raise OSError(error.errno, f"cannot write {destination} ({cause_of(error)})") from None
 
 
 @contextmanager

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from keepaway.checks import InputError
-from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.logs.kwy import LETTERS
+from keepaway.observers.schema import ENDINGS, KEEPAWAY, Member
 from keepaway.observers.writers.clock import episode_ends
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.sim.state import LEFT, RIGHT
 from keepaway.sim.task import SIDES
 
-# The server has no time limit, and so no letter for it. To leave such episodes out would lower the mean.
-_LETTERS = {"out": "o", "taken": "t", "cut_off": "c"}
+_LETTERS = {ENDINGS[ending]: letter for letter, ending in LETTERS.items()}
 
 _FIELDS = (
     "# Each episode's number, start, end and length in cycles, and its ending: o out, t taken, c cut off\n"

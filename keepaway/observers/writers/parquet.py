@@ -1,5 +1,6 @@
 """A trace's own format, as a copy of another trace or of a log."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from keepaway.observers.writers.excerpt import Excerpt
 def write_parts(excerpt: Excerpt, folder: Path, overwrite: bool) -> None:
     """Unlike part of a recording, part of a copy is worth nothing. So an old trace stays until the end."""
     header = excerpt.header if excerpt.is_whole else replace(excerpt.header, counts={})
-    with TraceWriter(folder, header, overwrite) as target, draft_folder(folder, folder) as draft:
-        with TraceWriter(draft, header, overwrite=False) as writer:
+    with closing(TraceWriter(folder, header, overwrite)) as target, draft_folder(folder, folder) as draft:
+        with closing(TraceWriter(draft, header, overwrite=False)) as writer:
             for frames in excerpt.batches() if len(excerpt.labels) else [excerpt.trace.frames()]:
                 writer.write(frames.table)
         target.adopt([*numbered_parts(draft).values()])

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from keepaway.observers.frames import Frames
 from keepaway.observers.schema import BALL_PARTS, COUNTERS, KEEPAWAY, STATE_PARTS, Header, Member
+from keepaway.observers.views import normal_view_width
 from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.observers.writers.pieces import Piece, joined, numbers, only, significant, spaced, spelled
-from keepaway.records import zeros
-from keepaway.sim.gaze import NORMAL, set_view
-from keepaway.sim.params import DEFAULTS, Params
-from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT, Eyes
+from keepaway.sim.params import DEFAULTS
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 
 _METRE_DECIMALS, _DEGREE_DECIMALS = 4, 3
 _SIDE_LETTERS = {LEFT: "l", RIGHT: "r"}
@@ -60,7 +59,7 @@ class GameLogText:
         self._excerpt, self._header = excerpt, excerpt.header
         self._teams = team_names(self._header)
         self._params = DEFAULTS | self._header.server_params
-        self._view_width = _normal_view_width(self._header, self._params)
+        self._view_width = normal_view_width(self._header, self._params["visible_angle"])
         self._counts = Counter[tuple[str, str]]()
         self._latest: dict[str, Any] = {"mode": "", "left_score": -1, "right_score": -1}
         self._end = 0
@@ -179,15 +178,6 @@ class GameLogText:
             after = self._counts[player, kind] + np.cumsum(flags)
             counts[kind], self._counts[player, kind] = after - flags, after[-1]
         return counts
-
-
-def _normal_view_width(header: Header, params: Mapping[str, Any]) -> float:
-    """That of simulated players, who never change it."""
-    eyes, known = zeros(Eyes), zeros(Params)
-    eyes.synchronous = header.options is not None and header.options["vision"] == "cone_sync"
-    known.visible_angle = params["visible_angle"]
-    set_view(known, eyes, NORMAL, False)
-    return float(eyes.angle)
 
 
 def _episode_over(time: Piece, ending: Piece) -> list[Piece]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from keepaway.observers.frames import Frames
-from keepaway.observers.logs.scoreboard import KEEPAWAY_CALL
+from keepaway.observers.logs.standing import KEEPAWAY_CALL
 from keepaway.observers.schema import KEEPAWAY, Member
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.clock import Stretch

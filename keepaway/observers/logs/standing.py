@@ -14,7 +14,7 @@ KEEPAWAY_CALL = "training Keepaway"
 _GOAL = re.compile(r"(goal_([lr]))_(\d{1,6})")
 
 
-class Scoreboard:
+class Standing:
     """A change is noted with the first frame that it holds in. Frames must come in order."""
 
     def __init__(self, mode: str | None = None) -> None:
