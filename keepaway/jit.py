@@ -23,7 +23,9 @@ KERNEL_OPTIONS: Any = {
 }
 _ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 _CONFIG: Any = numba.config
-_QUICK_TO_COMPILE = ("keepaway.observers", "keepaway.rcss.sexp", "keepaway.envs.tape")
+_QUICK_TO_COMPILE = tuple(
+    f"keepaway.{name}" for name in ("observers", "rcss.sexp", "envs.tape", "policies.learned", "learning")
+)
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
 
@@ -43,7 +45,13 @@ def _kernel_digest(folder: str) -> str:
 
 
 # Beside the simulator's sources, those whose kernels the entries of a folder can reach.
-_MORE_SOURCES = {"": (), "rcss": ("rcss/*.py",), "observers": ("rcss/*.py", "observers/**/*.py")}
+_MORE_SOURCES = {
+    "": (),
+    "rcss": ("rcss/*.py",),
+    "observers": ("rcss/*.py", "observers/**/*.py"),
+    "policies.learned": ("policies/learned/*.py",),
+    "learning": ("policies/learned/*.py", "learning/**/*.py"),
+}
 _DIGESTS = {folder: _kernel_digest(folder) for folder in _MORE_SOURCES}
 SOURCE_DIGEST = _DIGESTS[""]
 

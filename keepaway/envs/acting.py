@@ -1,6 +1,7 @@
 """From a seat's script or action to the commands that its player sends."""
 
 from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of
+from keepaway.hints import rarely
 from keepaway.jit import kernel, pasted
 from keepaway.lanes import toward_zero
 from keepaway.players.command_box import read_commands
@@ -8,6 +9,8 @@ from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
 from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
 from keepaway.players.talk import compose_report
+from keepaway.plugs import call
+from keepaway.policies.choices import PLUGGED
 from keepaway.policies.interface import COMMANDS, SKILLS
 from keepaway.policies.roles import must_choose, scripted_skill
 from keepaway.records import Rows
@@ -40,6 +43,10 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
 @pasted
 def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
+    if rarely(seat.script == PLUGGED) and (
+        seat.level == COMMANDS or must_choose(mind, tracks, size_up(model, mind, tracks))
+    ):
+        call(seat.pilot, model, mind, tracks, action_of(game, seat))
     if seat.level == COMMANDS:
         desk.deeds.skills[index], desk.deeds.chose[index] = NO_SKILL, False
         return read_commands(model, action_of(game, seat))

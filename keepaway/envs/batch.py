@@ -125,6 +125,12 @@ class Batch:
                 seat.percepts_end = seat.percepts_start + width
                 self.observations = np.pad(self.observations, ((0, 0), (0, width)), constant_values=np.nan)
 
+    def follow_states(self, width: int) -> NDArray[np.float32]:
+        """Make room for the state that each world is to take on, at its start and after each step."""
+        self.setup.followed, self.setup.glimpses = self.actions.shape[1], False
+        self.actions = np.pad(self.actions, ((0, 0), (0, width)))
+        return self.actions[:, -width:]
+
     def _advance(self, tape: Words, cycles: int) -> bool:
         return advance(
             self._setups, self.seats, *self.changing, self._desks, self._looks, self._pictures, tape, cycles

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from keepaway.envs.acting import act
 from keepaway.envs.asking import ask, flush, show
+from keepaway.envs.following import follow
 from keepaway.envs.perception import reveal, see_late, sense
 from keepaway.envs.seats import (
     GLIMPSED,
@@ -102,6 +103,8 @@ def advance(
                 if not setup.true_vision:
                     see_late(model, seats, game, room)
                 step(model.params, world, game.players)
+            if rarely(setup.followed > 0):
+                follow(world, game.players, game.actions, setup.followed)
             episode.trail[world.time % TRAIL_LENGTH] = world.ball.pos
             if setup.true_vision:
                 reveal(game)

@@ -11,6 +11,7 @@ from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
 from keepaway.players.skills import SITUATIONS, SKILL_COUNT
+from keepaway.plugs import Socket
 from keepaway.records import Fixed, Record, Rows
 from keepaway.sim.chance import Stream
 from keepaway.sim.state import MAX_TEAM_SIZE, Player, Players, World
@@ -32,6 +33,7 @@ class Setup(Record):
     max_cycles: int
     outsiders: int  # One bit for each seat that is played from Python.
     glimpses: bool  # Whether any of those acts from the first cycle, and may not have seen by then.
+    followed: int  # Where among the actions a state is that the world must take on. 0 if none is.
     random_corner: bool
     ball_placed: bool
     ball_start: complex
@@ -42,7 +44,8 @@ class Setup(Record):
 class Seat(Record):
     """Who plays one player, and where it starts."""
 
-    script: int  # A built-in policy, or OUTSIDE.
+    script: int  # A built-in policy, OUTSIDE or PLUGGED.
+    pilot: Socket  # What writes the action of a PLUGGED seat.
     level: int  # What it is asked for: MACRO, SKILLS or COMMANDS.
     shown: int  # What it is shown: FEATURES, BELIEF or SEE.
     masked: bool  # Whether it is given a mask, which follows from its situation.

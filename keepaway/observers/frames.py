@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.observers.schema import Header, belief_column
+from keepaway.observers.schema import Header, as_column, belief_column
 
 
 def as_array(column: Any) -> NDArray[Any]:
@@ -76,6 +76,11 @@ class Frames:
         """(frames, players, players): what each player believes of each, itself included."""
         names = [belief_column(player, other, part) for player in self.players for other in self.players]
         return self.stack(names).reshape(len(self), len(self.players), len(self.players))
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Frames":
+        """The frames for which `wanted` is true."""
+        table = self.table.filter(as_column(wanted))
+        return Frames(self.header, len(table), lambda: table)
 
     def stack(self, names: Sequence[str]) -> NDArray[Any]:
         """(frames, names)"""

@@ -100,15 +100,19 @@ def percept_rows(frames: Frames, rows: Chosen, player: str, names: Sequence[str]
     return np.stack(columns, axis=1).astype(np.float32).clip(-1.0, 1.0)
 
 
+def command_kinds(names: NDArray[np.str_]) -> NDArray[np.int64]:
+    """DASH, TURN or KICK, and -1 for any other."""
+    return np.select([names == BODY_COMMANDS[kind] for kind in (DASH, TURN, KICK)], [DASH, TURN, KICK], -1)
+
+
 def command_rows(models: Rows[Model], frames: Frames, rows: Chosen, player: str) -> Table:
     """No command, or one that the environments lack, is a dash with no power."""
-    names = frames[f"{player}_command"][rows]
-    kinds = np.select([names == BODY_COMMANDS[kind] for kind in (DASH, TURN, KICK)], [DASH, TURN, KICK], -1)
+    kinds = command_kinds(frames[f"{player}_command"][rows])
     parts = ("argument_1", "argument_2", "turn_neck")
     arguments = np.stack([frames[f"{player}_{part}"][rows] for part in parts], axis=1)
     arguments[kinds < 0, :2] = 0.0
     actions = np.zeros((len(rows), len(COMMAND_NAMES)), np.float32)
-    _command(models, kinds.astype(np.int64), arguments.astype(np.float64), actions)
+    _command(models, kinds, arguments.astype(np.float64), actions)
     return actions.clip(-1.0, 1.0)
 
 

@@ -96,7 +96,7 @@ class Stepper:
                 "macro actions are a keeper's, to hold or pass: a taker needs skills or commands"
             )
         self._models = _models_for(json.dumps(acting_params(header)))
-        self.sizes = len(keepers), len(header.players) - len(keepers)
+        self.sizes = team_sizes_in(header)
         self.layout = Layout(self._models[0], *self.sizes, self.observations, self.actions)
 
     def steps(self, frames: Frames, length: int, ending: str | None, terminated: bool) -> Steps:
@@ -174,6 +174,11 @@ class Stepper:
 
 def lacks_commands(frames: Frames) -> bool:
     return frames.header.source == "rcg" and bool(np.isnan(frames.each("argument_1")).any())
+
+
+def team_sizes_in(header: Header) -> tuple[int, int]:
+    keepers = sum(Member.named(player).side == LEFT for player in header.players)
+    return keepers, len(header.players) - keepers
 
 
 def acting_params(header: Header) -> Values:

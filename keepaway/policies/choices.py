@@ -10,7 +10,8 @@ from keepaway.sim.chance import Stream, pick
 KEEPER_POLICIES = ("hand", "hold", "random")
 TAKER_POLICIES = ("hand", "press")
 SCRIPTS = ("hand", "hold", "random", "press")
-HAND, ALWAYS_HOLD, RANDOM, PRESS, OUTSIDE = range(len(SCRIPTS) + 1)  # OUTSIDE is played from Python.
+# OUTSIDE is played from Python, and PLUGGED by a compiled function that the loop calls.
+HAND, ALWAYS_HOLD, RANDOM, PRESS, OUTSIDE, PLUGGED = range(len(SCRIPTS) + 2)
 
 
 def policy_hash(name: str) -> str:

@@ -40,7 +40,7 @@ def must_choose(mind: Mind, tracks: Tracks, situation: int) -> bool:
 def scripted_skill(
     model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, answer: int, sheet: Sheet
 ) -> int:
-    """`answer` is a keeper's choice where its script is OUTSIDE."""
+    """`answer` is a keeper's choice where its script is OUTSIDE or PLUGGED."""
     if situation == BALL_LOST:
         return SEARCH
     if mind.side != LEFT:
@@ -49,7 +49,7 @@ def scripted_skill(
         return INTERCEPT if mind.fastest == mind.me else GET_OPEN
     if not must_choose(mind, tracks, situation):
         return HOLD + mind.last_pass if mind.since_pass == 1 and knows_everyone(tracks) else HOLD
-    if script == OUTSIDE:
+    if script >= OUTSIDE:
         return HOLD + answer
     features = sheet.row[: feature_count(mind.team_size, len(tracks))]
     if script == HAND:

@@ -26,7 +26,7 @@ class Excerpt:
 
     def __init__(self, trace: Trace, span: object, progress: Callable[[int, int], None] | None) -> None:
         self.trace, self.header, self._progress = trace, trace.header, progress
-        self._episodes = episodes = trace.all_episodes[_as_slice(span)]
+        self._episodes = episodes = trace.all_episodes[as_slice(span)]
         if span is not None and not episodes:
             raise InputError(f"episodes {span} picks none of the {len(trace.all_episodes):,}, counted from 0")
         self.is_whole = len(episodes) == len(trace.all_episodes)
@@ -86,7 +86,7 @@ def rows_of(frames: Frames, start: int, end: int) -> Frames:
     return Frames(frames.header, len(table), lambda: table)
 
 
-def _as_slice(span: object) -> slice:
+def as_slice(span: object) -> slice:
     if span is None:
         return slice(None)
     text = span

@@ -15,16 +15,15 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
 from keepaway.checks import InputError, needs_extra
-from keepaway.envs.options import AGENT, check_options
+from keepaway.envs.options import AGENT
 from keepaway.observers.episode import Episode
+from keepaway.observers.nearest import options_of_log
 from keepaway.observers.schema import Header
-from keepaway.observers.steps import Stepper, Steps, acting_params, lacks_commands
+from keepaway.observers.steps import Stepper, Steps, lacks_commands
 from keepaway.observers.writers.drafts import draft_folder
 from keepaway.observers.writers.excerpt import Excerpt
 from keepaway.policies.choices import SCRIPTS
-from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import NOBODY
-from keepaway.sim.task import SIDES
 
 with needs_extra("minari"):
     import minari
@@ -120,7 +119,7 @@ def _metadata(header: Header, stepper: Stepper, dataset_id: str) -> dict[str, An
 
 def _env_spec(header: Header, stepper: Stepper) -> EnvSpec | None:
     """None if a user's policy played beside the agents: a dataset must not run code from a file."""
-    options = dict(header.options or _options_of_log(header, stepper))
+    options = dict(header.options or options_of_log(header, "true"))
     played = zip(header.players, options["keepers"] + options["takers"], strict=True)
     policies = [AGENT if player in stepper.agents else policy for player, policy in played]
     if any(
@@ -132,18 +131,6 @@ def _env_spec(header: Header, stepper: Stepper) -> EnvSpec | None:
     options |= {"keepers": policies[:keepers], "takers": policies[keepers:]}
     options |= {"actions": stepper.actions, "observations": stepper.observations}
     return replace(gymnasium.spec("keepaway/Keepaway-v0"), kwargs=options)
-
-
-def _options_of_log(header: Header, stepper: Stepper) -> dict[str, Any]:
-    """The nearest game that the simulator has: the log's parameters, true vision and the scripts."""
-    region = [header.server_params.get(name, DEFAULTS[name]) for name in SIDES]
-    given = {"task": "{}v{}".format(*stepper.sizes), "region": region}
-    given |= {"vision": "true", "keepers": "hand"}
-    usual = check_options(given, agents=False).server_values()
-    # A trainer, with which a log may have been made, has no part in an environment.
-    stated = acting_params(header) | {"coach": usual["coach"], "keepaway": usual["keepaway"]}
-    params = {name: value for name, value in stated.items() if value != usual[name]}
-    return check_options(given | {"params": params}, agents=False).as_json()
 
 
 def _buffers(

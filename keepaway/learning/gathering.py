@@ -1,0 +1,210 @@
+"""From traces and logs to examples."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway import checks
+from keepaway.checks import InputError
+from keepaway.envs.options import check_options
+from keepaway.learning.examples import Examples, joined
+from keepaway.learning.resensing import resensed_rows
+from keepaway.observers.frames import Frames
+from keepaway.observers.loading import Source, load_trace
+from keepaway.observers.nearest import options_of_log
+from keepaway.observers.rebuilding import believed_rows, command_kinds
+from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.trace import Trace
+from keepaway.observers.writers.excerpt import as_slice
+from keepaway.policies.learned.parts import Indices
+from keepaway.policies.learned.setting import Setting
+from keepaway.sim.state import LEFT, RIGHT
+
+MOST_ROWS = 500_000
+TEAMS = {"keepers": LEFT, "takers": RIGHT, "left": LEFT, "right": RIGHT}
+_GAME_OPTIONS = ("task", "region", "starts", "vision", "preset", "params")
+_PEOPLE = ("<MacroControls>", "<CommandControls>")
+
+
+@dataclass(frozen=True)
+class _Share:
+    """What is taken from one trace."""
+
+    trace: Trace
+    game: dict[str, Any]
+    labels: NDArray[np.int64]
+    players: Sequence[str]
+
+
+class Gathering:
+    """Some players' part in some episodes of traces and logs, all of one task.
+
+    Attributes:
+        game: the options of the game that was played, or for a log of the nearest that we have.
+        has_logs: whether any of it lacks the players' beliefs.
+    """
+
+    def __init__(
+        self, data: Sequence[Source], team: object = None, players: object = None, episodes: object = None
+    ) -> None:
+        if not data:
+            raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
+        self.names = ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
+        traces = [_playable(name, load_trace(source)) for name, source in zip(self.names, data, strict=True)]
+        games = [*map(_game_of, traces)]
+        self.game, self.has_logs = games[0], any(trace.header.options is None for trace in traces)
+        for name, game in zip(self.names, games, strict=True):
+            for option in ("task", "region", "preset", "params"):
+                if game[option] != self.game[option]:
+                    raise InputError(
+                        f"{name} has the {option} {game[option]} and {self.names[0]} {self.game[option]}: "
+                        "one policy is learned from one game"
+                    )
+        watched = [_watched(trace, team, players) for trace in traces]
+        if len({Member.named(name).side for names in watched for name in names}) > 1:
+            raise InputError("the players to watch must all be keepers, or all takers")
+        options = check_options(self.game | {"keepers": "hand"}, agents=False)
+        side = Member.named(watched[0][0]).side
+        self.setting = Setting.of(len(options.keepers), len(options.takers), side, options.server_values())
+        self.players = sorted({Member.named(name).number for names in watched for name in names})
+        picked = _picked(traces, episodes, max(map(len, watched)))
+        self._shares = [*map(_Share, traces, games, picked, watched)]
+
+    @cached_property
+    def examples(self) -> Examples:
+        """With the recorded beliefs, and for a log with its true states in their place."""
+        return self._examples(None)
+
+    def resensed(self, seed: int) -> Examples:
+        """The same rows, with beliefs for a log from our senses, whose noise follows from `seed`."""
+        return self._examples(seed)
+
+    def _examples(self, seed: int | None) -> Examples:
+        pieces = [
+            piece
+            for share in self._shares
+            for frames in _frames(share)
+            for piece in _pieces(self.setting, share, frames, seed)
+        ]
+        if not any(map(len, pieces)):
+            raise InputError(
+                f"there are no dashes, turns or kicks of these players in {', '.join(self.names)}"
+            )
+        return joined(pieces)
+
+
+def _playable(name: str, trace: Trace) -> Trace:
+    header = trace.header
+    if header.source not in ("simulation", "rcg"):
+        raise InputError(f"{name} is an .{header.source}, which has no positions; give the game's .rcg")
+    if header.game != KEEPAWAY:
+        raise InputError(f"{name} is a game of {header.game}, and only keepaway can be imitated")
+    if len({Member.named(player).side for player in header.players}) < 2:
+        raise InputError(f"{name} lacks a team: it takes both keepers and takers")
+    trace.require(f"{header.players[0]}_command")
+    return trace
+
+
+def _game_of(trace: Trace) -> dict[str, Any]:
+    options = trace.header.options
+    if options is None:
+        widths = trace.frames([column := f"{trace.players[0]}_view_width"])[column]
+        usual = float(np.median(widths[widths > 0])) if (widths > 0).any() else 360.0
+        options = options_of_log(
+            trace.header, {360: "360", 60: "cone_sync", 120: "cone_sync"}.get(round(usual), "cone")
+        )
+    return {name: options[name] for name in _GAME_OPTIONS}
+
+
+def _watched(trace: Trace, team: object, players: object) -> list[str]:
+    """Left open, they are the people who played, or else the keepers."""
+    header = trace.header
+    teams = {name: side for name, side in zip(header.teams, (LEFT, RIGHT), strict=True) if name} | TEAMS
+    side = None if team is None else teams[checks.choice("team", team, teams)]
+    members = [name for name in header.players if Member.named(name).side == (side or LEFT)]
+    if players is None:
+        policies = header.options["keepers"] if header.options and side != RIGHT else ()
+        return [name for name, by in zip(members, policies, strict=False) if by in _PEOPLE] or members
+    listed = checks.plain(players) if isinstance(players, list | tuple | range | np.ndarray) else [players]
+    by_name = {str(Member.named(name).number): name for name in members}
+    by_name |= {name: name for name in (members if side else header.players)}
+    chosen = {by_name[checks.choice("player", str(player).strip(), by_name)] for player in listed}
+    if not chosen:
+        raise InputError(f"players must name one or more of {', '.join(by_name)}")
+    return [name for name in header.players if name in chosen]
+
+
+def _picked(traces: Sequence[Trace], span: object, players: int) -> list[NDArray[np.int64]]:
+    """For each trace, the labels of its episodes in `span`, which counts through all of them."""
+    found = [
+        (place, episode.label, len(episode))
+        for place, trace in enumerate(traces)
+        for episode in trace.all_episodes
+    ]
+    if not found:
+        raise InputError("the data holds no play")
+    chosen = np.array(found[as_slice(span)], np.int64).reshape(-1, 3)
+    if not len(chosen):
+        raise InputError(f"episodes {span} picks none of the {len(found):,}, counted from 0")
+    if (rows := players * chosen[:, 2].sum()) > MOST_ROWS and len(chosen) > 1:
+        kept = (
+            np.linspace(0, len(chosen) - 1, max(1, len(chosen) * MOST_ROWS // rows)).round().astype(np.intp)
+        )
+        logging.getLogger("keepaway").warning(
+            f"Using {len(kept):,} of the {len(chosen):,} episodes, evenly spread: {MOST_ROWS:,} rows."
+        )
+        chosen = chosen[kept]
+    return [chosen[chosen[:, 0] == place, 1] for place in range(len(traces))]
+
+
+def _frames(share: _Share) -> Iterator[Frames]:
+    """Whole episodes, a batch at a time."""
+    unused = ("_senses_", "_observes_", "_sent", "_count_")
+    columns = [name for name in share.trace.columns if not any(part in name for part in unused)]
+    for frames in share.trace.batches(columns) if len(share.labels) else ():
+        labels = frames["episode"]
+        if (wanted := np.isin(labels, share.labels)).any():
+            yield frames.only(wanted)
+        if labels[-1] >= share.labels[-1]:
+            return
+
+
+def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -> Iterator[Examples]:
+    """One for each watched player."""
+    is_log, marks = frames.header.options is None, _episode_marks(frames)
+    resensed = resensed_rows(frames, share.game, seed) if is_log and seed is not None else None
+    for player in share.players:
+        kinds = command_kinds(frames[f"{player}_command"])
+        sent = frames.stack([f"{player}_{part}" for part in ("argument_1", "argument_2", "turn_neck")])
+        rows: Indices = np.flatnonzero((kinds >= 0) & ~frames["final"] & np.isfinite(sent).all(axis=1))
+        grounds = believed_rows(setting.models, frames, rows, player, False, setting.belief_width)
+        yield Examples(
+            setting,
+            beliefs=grounds if resensed is None else resensed[rows, frames.players.index(player)],
+            grounds=grounds,
+            kinds=kinds[rows],
+            arguments=sent[rows, :2].astype(np.float64),
+            necks=sent[rows, 2].astype(np.float64),
+            decisions=np.full(len(rows), -1)
+            if is_log
+            else frames[f"{player}_decision"][rows].astype(np.int64),
+            episodes=marks[rows],
+            runs=frames["episode"][rows],
+            players=np.full(len(rows), Member.named(player).number),
+            cycles=frames["cycle"][rows].astype(np.intp),
+        )
+
+
+def _episode_marks(frames: Frames) -> NDArray[np.int64]:
+    """For each frame, a number that its episode has wherever it is met again: a hash of its play."""
+    _, firsts, places = np.unique(frames["episode"], return_index=True, return_inverse=True)
+    sent = np.nan_to_num(frames.each("argument_1")).clip(-1e3, 1e3).round().astype(np.int16)
+    play = np.column_stack([sent, np.nan_to_num(frames.ball).round().astype(np.int16)])
+    digests = (hashlib.sha256(part.tobytes()).digest()[:7] for part in np.split(play, firsts[1:]))
+    return np.array([*map(int.from_bytes, digests)], np.int64)[places]
