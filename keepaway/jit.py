@@ -24,7 +24,8 @@ KERNEL_OPTIONS: Any = {
 _ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 _CONFIG: Any = numba.config
 _QUICK_TO_COMPILE = tuple(
-    f"keepaway.{name}" for name in ("observers", "rcss.sexp", "envs.tape", "policies.learned", "learning")
+    f"keepaway.{name}"
+    for name in ("observers", "rcss.sexp", "envs.tape", "qsr", "policies.learned", "learning")
 )
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
@@ -49,8 +50,12 @@ _MORE_SOURCES = {
     "": (),
     "rcss": ("rcss/*.py",),
     "observers": ("rcss/*.py", "observers/**/*.py"),
-    "policies.learned": ("policies/learned/*.py",),
-    "learning": ("policies/learned/*.py", "learning/**/*.py"),
+    "qsr": ("qsr/*.py",),
+    "policies.learned": (
+        "qsr/*.py",
+        "policies/learned/*.py",
+    ),
+    "learning": ("qsr/*.py", "policies/learned/*.py", "learning/**/*.py"),
 }
 _DIGESTS = {folder: _kernel_digest(folder) for folder in _MORE_SOURCES}
 SOURCE_DIGEST = _DIGESTS[""]
