@@ -37,7 +37,7 @@ Actions = Annotated[
     str | None, _game_flag("macro, skills or commands. A policy brings its own.", "macro", "NAME")
 ]
 Observations = Annotated[
-    str | None, _game_flag("features, belief or see. A policy brings its own.", "features", "NAME")
+    str | None, _game_flag("features, belief, see or qsr. A policy brings its own.", "features", "NAME")
 ]
 Preset = Annotated[str | None, _game_flag("v19, or v15 with the backward dash.", "v19", "NAME")]
 MaxCycles = Annotated[int | None, _game_flag("Cut episodes off after this many cycles.", "10000", "N")]

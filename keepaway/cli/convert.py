@@ -34,7 +34,9 @@ def convert_command(
         str | None, Option(help="From A up to but not B, counted from 0. Default: all.", metavar="A:B")
     ] = None,
     actions: Annotated[str | None, _for_minari("macro, skills or commands. Default: as recorded.")] = None,
-    observations: Annotated[str | None, _for_minari("features, belief or see. Default: as recorded.")] = None,
+    observations: Annotated[
+        str | None, _for_minari("features, belief, see or qsr. Default: as recorded.")
+    ] = None,
     agents: Annotated[
         str | None, _for_minari("Such as taker_0,taker_1. Default: as recorded, or the keepers.", "PLAYERS")
     ] = None,

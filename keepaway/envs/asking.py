@@ -4,14 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.seats import PLAYING, Game, Queue, Seat, Setup, observation_of
+from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.lanes import WIDTH
 from keepaway.players.egocentric import write_beliefs
 from keepaway.players.features import copy_features, enter_beliefs, work_out_features
 from keepaway.players.mind import is_known
 from keepaway.players.skills import size_up
+from keepaway.plugs import call
 from keepaway.policies.choices import OUTSIDE
-from keepaway.policies.interface import BELIEF, FEATURES, MACRO
+from keepaway.policies.interface import BELIEF, FEATURES, MACRO, QSR
 from keepaway.policies.roles import must_choose
 from keepaway.records import Rows
 
@@ -53,6 +55,8 @@ def show(
             enter_beliefs(mind, tracks, queue.sheet, queue.length)
             queue.worlds[queue.length], queue.seats[queue.length] = at, index
             queue.length += 1
+        elif rarely(seat.shown == QSR):
+            call(seat.viewer, setup.model, mind, tracks, observation_of(game, seat))
 
 
 @kernel

@@ -16,7 +16,8 @@ from keepaway.players.model import make_model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import SITUATIONS
 from keepaway.policies.choices import OUTSIDE, SCRIPTS
-from keepaway.policies.interface import MACRO, SEE, UserPolicy
+from keepaway.policies.interface import MACRO, QSR, SEE, UserPolicy
+from keepaway.policies.learned.relations_view import relations_plug
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params, Values, filled
@@ -71,10 +72,23 @@ class Batch:
         self._pictures = zeros(Sighting, count, LANDMARK_COUNT + count + MAX_LINES)
         self._desks, self._looks = zeros(Desk, 1), zeros(Look, count)
         self.tape: Tape | None = None
+        self._plug_in()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy plays on unrecorded."""
-        return vars(self) | {"tape": None}
+        return vars(self) | {"tape": None, "_plugs": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._plug_in()
+
+    def _plug_in(self) -> None:
+        """Sockets hold bare addresses, so each batch has plugs of its own."""
+        self._plugs = []
+        for seat in self.seats:
+            if seat.shown == QSR:
+                self._plugs.append(relations_plug(self.setup.model, len(self.seats)))
+                self._plugs[-1].plug_into(seat.viewer)
 
     @property
     def setup(self) -> Setup:

@@ -14,7 +14,18 @@ from keepaway.players.features import Row, feature_scales
 from keepaway.players.model import Model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import IDLE, ON_BALL, SITUATIONS, SKILL_COUNT, is_possible, skills_by_name
-from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS, action_names
+from keepaway.policies.interface import (
+    BELIEF,
+    COMMANDS,
+    FEATURES,
+    LEVELS,
+    MACRO,
+    QSR,
+    SEE,
+    VIEWS,
+    action_names,
+)
+from keepaway.policies.learned.relations_view import relation_scales
 
 
 class Layout:
@@ -26,7 +37,8 @@ class Layout:
         if self.view == FEATURES:
             features = feature_scales(model, keepers, takers)
         else:
-            features = (percept_scales if self.view == SEE else belief_scales)(model, keepers + takers)
+            scales_of = {BELIEF: belief_scales, SEE: percept_scales, QSR: relation_scales}[self.view]
+            features = scales_of(model, keepers + takers)
         self.feature_names, self.feature_scales = tuple(features), np.array([*features.values()], np.float32)
 
         names = action_names(actions, keepers)

@@ -47,7 +47,8 @@ class Seat(Record):
     script: int  # A built-in policy, OUTSIDE or PLUGGED.
     pilot: Socket  # What writes the action of a PLUGGED seat.
     level: int  # What it is asked for: MACRO, SKILLS or COMMANDS.
-    shown: int  # What it is shown: FEATURES, BELIEF or SEE.
+    shown: int  # What it is shown: FEATURES, BELIEF, SEE or QSR.
+    viewer: Socket  # What writes the observation QSR.
     masked: bool  # Whether it is given a mask, which follows from its situation.
     # Its columns in a world's observations and actions.
     observation_start: int

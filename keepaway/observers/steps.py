@@ -16,8 +16,10 @@ from keepaway.envs.options import AGENT
 from keepaway.observers.frames import Frames
 from keepaway.observers.rebuilding import Chosen, Table, believed_rows, command_rows, percept_rows
 from keepaway.observers.schema import KEEPAWAY, Header, Member
+from keepaway.players.egocentric import belief_width
 from keepaway.players.model import Model, make_model
-from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, SEE, VIEWS
+from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, QSR, SEE, VIEWS
+from keepaway.policies.learned.relations_view import relation_rows
 from keepaway.records import DTYPES, zeros
 from keepaway.sim.params import Params, Values, filled, resolve
 from keepaway.sim.state import LEFT, NOBODY
@@ -81,7 +83,7 @@ class Stepper:
         if not header.options and (self.actions != "commands" or self.observations == "see"):
             raise InputError(
                 "a game log has no decisions, skills or percepts: "
-                "use actions='commands', with observations='belief' or 'features'"
+                "use actions='commands', with observations='belief', 'features' or 'qsr'"
             )
         keepers = [player for player in header.players if Member.named(player).side == LEFT]
         if not 0 < len(keepers) < len(header.players):
@@ -151,6 +153,10 @@ class Stepper:
                 return shown
         if layout.view == SEE:
             return percept_rows(frames, rows, agent, layout.feature_names, layout.feature_scales)
+        if layout.view == QSR:
+            players = sum(self.sizes)
+            beliefs = believed_rows(self._models, frames, rows, agent, False, belief_width(players))
+            return relation_rows(self._models, players, beliefs)
         return believed_rows(
             self._models, frames, rows, agent, layout.view == FEATURES, len(layout.feature_names)
         )

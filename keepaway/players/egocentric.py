@@ -25,6 +25,11 @@ def belief_scales(model: Model, players: int) -> dict[str, float]:
     return {f"{thing}_{part}": units.get(part, 1.0) for thing, parts in things.items() for part in parts}
 
 
+@kernel
+def belief_width(players: int) -> int:
+    return _OTHERS_START + (players - 1) * len(_OTHER)
+
+
 def players_in(row_length: int) -> int:
     return 1 + (row_length - _OTHERS_START) // len(_OTHER)
 

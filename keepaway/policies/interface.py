@@ -15,8 +15,8 @@ from keepaway.policies.files import PolicyFile
 
 LEVELS = ("macro", "skills", "commands")
 MACRO, SKILLS, COMMANDS = range(len(LEVELS))
-VIEWS = ("features", "belief", "see")
-FEATURES, BELIEF, SEE = range(len(VIEWS))
+VIEWS = ("features", "belief", "see", "qsr")
+FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
 
 
 def action_names(level: str, keepers: int) -> tuple[str, ...]:

@@ -34,7 +34,7 @@ def test_all_give_the_same_episode(kind, options):
         (("hand", "hand"), {}),
         (("random", "press"), {"task": "4v3", "observations": "belief"}),
         (("hand", "hand"), {"task": "5v4", "vision": "cone", "observations": "see"}),
-        (("hold", "press"), {"task": "2v3", "vision": "cone_sync", "preset": "v15"}),
+        (("hold", "press"), {"task": "2v3", "observations": "qsr", "vision": "cone_sync", "preset": "v15"}),
         (("hand", "press"), {"vision": "true", "starts": "random_corner"}),
     ],
 )

@@ -29,6 +29,9 @@ OPTIONS = [
         )
         if (observations, vision) != ("see", "true")
     ),
+    {"observations": "qsr"},
+    {"observations": "qsr", "actions": "skills", "vision": "true", "task": "4v3"},
+    {"observations": "qsr", "actions": "commands", "vision": "cone", "takers": "agent"},
     {"task": "1v1"},
     {"task": "4v3", "takers": "press", "preset": "v15", "starts": "random_corner"},
     {"task": "5v4", "region": (40, 25), "params": {"ball_decay": 0.9}, "starts": {"ball": (0, 0)}},

@@ -71,7 +71,7 @@ def has(values, tolerance=1e-3, **expected):
     assert {name: values[name] for name in expected} == pytest.approx(expected, abs=tolerance)
 
 
-@pytest.mark.parametrize("observations", ["features", "belief", "see"])
+@pytest.mark.parametrize("observations", ["features", "belief", "see", "qsr"])
 @pytest.mark.parametrize("task", ["1v1", "3v2", "2v5", "5v4", "11v11"])
 def test_every_value_has_a_name(task, observations):
     options = {"task": task, "observations": observations, "actions": "commands", "takers": "agent"}

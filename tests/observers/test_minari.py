@@ -32,6 +32,7 @@ def scripted(tmp_path_factory):
     [
         {},
         {"actions": "skills", "observations": "belief"},
+        {"observations": "qsr"},
         {"actions": "skills", "agents": ["taker_0"]},
         {"actions": "commands", "agents": ["taker_0", "taker_1"]},
     ],

@@ -73,6 +73,7 @@ def assert_same_steps(steps, played, tolerance=0.0, skipped=0):
         {},
         {"observations": "see", "keepers": ["hand", "agent", "agent"], "max_cycles": 60},
         {"actions": "skills", "observations": "belief", "takers": "agent", "vision": "cone"},
+        {"actions": "skills", "observations": "qsr", "max_cycles": 30},
         {"actions": "commands", "task": "4v3", "max_cycles": 50},
     ],
     ids=str,

@@ -19,7 +19,7 @@ from keepaway.sim.state import MAX_TEAM_SIZE
 SELF, BALL, FIRST_OTHER = range(3)
 REGIONS = ("region",)
 
-_MOST_PLAYERS = 2 * MAX_TEAM_SIZE
+MOST_PLAYERS = 2 * MAX_TEAM_SIZE
 
 
 class Scene(Record):
@@ -27,8 +27,8 @@ class Scene(Record):
 
     players: int
     mind: Mind
-    tracks: Annotated[Any, Fixed(_MOST_PLAYERS, cast(type, DTYPES[Track]))]
-    things: Annotated[Rows[Thing], Fixed(_MOST_PLAYERS + 2, cast(type, DTYPES[Thing]))]
+    tracks: Annotated[Any, Fixed(MOST_PLAYERS, cast(type, DTYPES[Track]))]
+    things: Annotated[Rows[Thing], Fixed(MOST_PLAYERS + 2, cast(type, DTYPES[Thing]))]
 
 
 def make_scenes(model: Model, players: int) -> Any:
