@@ -10,7 +10,6 @@ from keepaway.learning.learners.counting import PRIOR_ROWS, Group, Reals, Tally,
 from keepaway.policies.learned.bayes import MOST_MEMBERS, Bayes
 from keepaway.policies.learned.parts import Columns, Indices
 
-_ROWS_A_CELL = 10
 _LEAST_GAIN = 1e-3  # In nats a row.
 
 
@@ -35,7 +34,7 @@ def _hierarchy(tally: Tally) -> list[Group]:
     for first, second in links:
         merged = cluster_of[first] + cluster_of[second]
         is_new = second not in cluster_of[first]
-        if is_new and len(merged) <= MOST_MEMBERS and tally.size(merged) * _ROWS_A_CELL <= len(tally.labels):
+        if is_new and len(merged) <= MOST_MEMBERS and tally.can_fill(merged):
             cluster_of |= dict.fromkeys(merged, merged)
             formed.append(merged)
     return formed

@@ -1,4 +1,4 @@
-"""A tree-augmented Bayesian network: each column depends on the class and on one other column."""
+"""A tree-augmented Bayesian network: each column depends on the class and on at most one other column."""
 
 from itertools import combinations
 from typing import Any
@@ -20,17 +20,18 @@ def fit_bayes_net(rows: NDArray[Any], labels: Indices, classes: int, columns: Co
 
 
 def _families(tally: Tally) -> list[Group]:
-    """The root alone, then (child, parent), in the tree with the most mutual information given the class."""
+    """(child, parent), or a root alone, in the forest with the most mutual information given the class."""
     nodes = [*tally.shortlist()]
-    if not nodes:
-        return []
     entropies = [_entropy(tally, (node,)) for node in nodes]
-    costs = np.zeros((len(nodes), len(nodes)))
-    for first, second in combinations(range(len(nodes)), 2):
-        information = entropies[first] + entropies[second] - _entropy(tally, (nodes[first], nodes[second]))
-        costs[first, second] = -1 - information  # Never 0, which SciPy reads as no edge.
-    order, parents = breadth_first_order(minimum_spanning_tree(costs), 0, directed=False)
-    return [(nodes[0],), *((nodes[child], nodes[parents[child]]) for child in order[1:])]
+    # One more node, with the worst edges, makes a tree of the forest. SciPy reads a cost of 0 as no edge.
+    top = len(nodes)
+    costs = np.zeros((top + 1, top + 1))
+    costs[:top, top] = -0.5
+    for first, second in combinations(range(top), 2):
+        if tally.can_fill(pair := (nodes[first], nodes[second])):
+            costs[first, second] = -1 - (entropies[first] + entropies[second] - _entropy(tally, pair))
+    order, parents = breadth_first_order(minimum_spanning_tree(costs), top, directed=False)
+    return [tuple(nodes[at] for at in (child, parents[child]) if at != top) for child in order[1:]]
 
 
 def _entropy(tally: Tally, group: Group) -> float:

@@ -19,6 +19,7 @@ Group = tuple[int, ...]
 MOST_COLUMNS = 128
 STRUCTURE_ROWS = 30_000
 PRIOR_ROWS = 20.0
+_ROWS_A_CELL = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,10 @@ class Tally:
 
     def size(self, group: Group) -> int:
         return int(self.coding.sizes[[*group]].prod())
+
+    def can_fill(self, group: Group) -> bool:
+        """Whether there are rows enough for a table over these columns."""
+        return self.size(group) * _ROWS_A_CELL <= len(self.labels)
 
     def cells(self, group: Group) -> Indices:
         """Each row's joint code, in which the first column counts up fastest."""

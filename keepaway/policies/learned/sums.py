@@ -13,6 +13,8 @@ from keepaway.policies.learned.parts import Indices, Table
 
 # As a score: its class has no chance at all.
 IMPOSSIBLE = -1e9
+# So many bytes add up within 16 bits, which is much quicker than adding floats.
+_BYTES_A_SUM = 256
 
 
 def picked_sums(table: NDArray[Any], picks: Indices) -> Table:
@@ -20,12 +22,21 @@ def picked_sums(table: NDArray[Any], picks: Indices) -> Table:
 
     That is the product of one-hot rows and the table, without the zeros. The table is uint8 or float32.
     """
-    return _summed(_add_picked_bytes if table.dtype == np.uint8 else _add_picked_numbers, table, picks)
+    if table.dtype != np.uint8:
+        return _summed(_add_picked_numbers, table, picks, np.float32)
+    parts = (
+        _summed(_add_picked_bytes, table, picks[:, first : first + _BYTES_A_SUM], np.uint16)
+        for first in range(0, picks.shape[1], _BYTES_A_SUM)
+    )
+    sums = next(parts).astype(np.float32)
+    for part in parts:
+        sums += part
+    return sums
 
 
 def squared_distances(points: Table, rows: Table) -> Table:
     """(rows, blocks * width). The entries of `points` are their coordinates, as many as a row has."""
-    return _summed(_add_squares, points, rows)
+    return _summed(_add_squares, points, rows, np.float32)
 
 
 def softmax(scores: Table) -> Table:
@@ -34,15 +45,15 @@ def softmax(scores: Table) -> Table:
     return chances
 
 
-def _summed(add: Any, table: NDArray[Any], rows: NDArray[Any]) -> Table:
+def _summed(add: Any, table: NDArray[Any], rows: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
     blocks, _, width = table.shape
-    sums = np.zeros((len(rows), blocks, width), np.float32)
+    sums = np.zeros((len(rows), blocks, width), dtype)
     add(table, np.ascontiguousarray(rows), sums)
     return sums.reshape(len(rows), blocks * width)
 
 
 @kernel
-def _add_picked(table: NDArray[Any], picks: Indices, sums: Table) -> None:
+def _add_picked(table: NDArray[Any], picks: Indices, sums: NDArray[Any]) -> None:
     count = picks.shape[1]
     for block in range(len(table)):
         entries = table[block]
@@ -53,15 +64,15 @@ def _add_picked(table: NDArray[Any], picks: Indices, sums: Table) -> None:
                 a, b = entries[picked[at]], entries[picked[at + 1]]
                 c, d = entries[picked[at + 2]], entries[picked[at + 3]]
                 for place in range(len(total)):
-                    total[place] += np.float32(a[place] + b[place] + c[place] + d[place])
+                    total[place] += a[place] + b[place] + c[place] + d[place]
             for at in range(count - count % 4, count):
                 a = entries[picked[at]]
                 for place in range(len(total)):
-                    total[place] += np.float32(a[place])
+                    total[place] += a[place]
 
 
 @entry
-def _add_picked_bytes(table: NDArray[np.uint8], picks: Indices, sums: Table) -> None:
+def _add_picked_bytes(table: NDArray[np.uint8], picks: Indices, sums: NDArray[np.uint16]) -> None:
     _add_picked(table, picks, sums)
 
 
