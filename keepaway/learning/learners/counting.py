@@ -18,7 +18,7 @@ Group = tuple[int, ...]
 
 MOST_COLUMNS = 128
 STRUCTURE_ROWS = 30_000
-PRIOR_ROWS = 20.0
+PRIOR_ROWS = 2.0
 _ROWS_A_CELL = 10
 
 
