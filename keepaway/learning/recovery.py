@@ -41,8 +41,9 @@ from keepaway.sim.commands import KICK, Command
 
 TOLERANCE = 10.0  # In degrees or units of power.
 
-# Each cycle counts less than the one before, since the teacher's later commands have shaped more of it.
-_DISCOUNT = 0.6
+# Later commands soon hide a command's own effect. So only the start of a case's future is as it was seen,
+# the physics gives the rest, and each cycle counts less than the one before.
+_CYCLES_SEEN, _DISCOUNT = 2, 0.7
 _PRIOR_COUNT = 16  # Added to each count, so that a value that is rare cannot seem meant by luck.
 
 
@@ -85,10 +86,10 @@ def _as_vectors(kinds: Any, arguments: Arguments) -> NDArray[np.complex128]:
 
 
 def _cycles_watched(examples: Examples) -> Indices:
-    """For each row, how many of the next `CYCLES` follow it without a gap."""
+    """For each row, how many of the next `_CYCLES_SEEN` follow it without a gap."""
     goes_on = (np.diff(examples.runs) == 0) & (np.diff(examples.cycles) == 1)
     ends, rows = np.append(np.flatnonzero(~goes_on), len(examples) - 1), np.arange(len(examples))
-    return np.asarray(np.minimum(ends[np.searchsorted(ends, rows)] - rows, CYCLES))
+    return np.asarray(np.minimum(ends[np.searchsorted(ends, rows)] - rows, _CYCLES_SEEN))
 
 
 def _precedents(
