@@ -11,13 +11,15 @@ from keepaway.checks import InputError
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
     from keepaway.apps.convert import convert
+    from keepaway.apps.imitate import imitate
     from keepaway.apps.info import info
     from keepaway.apps.play import play
     from keepaway.apps.replay import replay
     from keepaway.apps.run import run
+    from keepaway.apps.score import score
 
 __version__ = "0.3.0"
-__all__ = ["InputError", "compare", "convert", "info", "play", "replay", "run"]
+__all__ = ["InputError", "compare", "convert", "imitate", "info", "play", "replay", "run", "score"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

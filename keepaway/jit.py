@@ -25,7 +25,15 @@ _ENTRY_OPTIONS: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True}
 _CONFIG: Any = numba.config
 _QUICK_TO_COMPILE = tuple(
     f"keepaway.{name}"
-    for name in ("observers", "rcss.sexp", "envs.tape", "qsr", "policies.learned", "learning")
+    for name in (
+        "observers",
+        "rcss.sexp",
+        "envs.tape",
+        "players.command_box",
+        "qsr",
+        "policies.learned",
+        "learning",
+    )
 )
 _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
@@ -53,9 +61,9 @@ _MORE_SOURCES = {
     "qsr": ("qsr/*.py",),
     "policies.learned": (
         "qsr/*.py",
-        "policies/learned/*.py",
+        "policies/learned/**/*.py",
     ),
-    "learning": ("qsr/*.py", "policies/learned/*.py", "learning/**/*.py"),
+    "learning": ("qsr/*.py", "policies/learned/**/*.py", "learning/**/*.py"),
 }
 _DIGESTS = {folder: _kernel_digest(folder) for folder in _MORE_SOURCES}
 SOURCE_DIGEST = _DIGESTS[""]

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 from keepaway.checks import InputError
 
 _GAME = "The game"
 
 
-def _flag(text: str, default: str, metavar: str = "N", panel: str | None = None) -> Any:
+def flag(text: str, default: str, metavar: str = "N", panel: str | None = None) -> Any:
     """Flags default to None, which leaves the real default to the Python function."""
     return Option(
         help=f"{text} Default: {default}.", show_default=False, metavar=metavar, rich_help_panel=panel
@@ -20,7 +20,7 @@ def _flag(text: str, default: str, metavar: str = "N", panel: str | None = None)
 
 
 def _game_flag(text: str, default: str, metavar: str) -> Any:
-    return _flag(text, default, metavar, _GAME)
+    return flag(text, default, metavar, _GAME)
 
 
 Task = Annotated[str | None, _game_flag("Keepers v takers, up to 11 a side.", "3v2", "KvT")]
@@ -30,9 +30,12 @@ Starts = Annotated[
 ]
 Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
 Keepers = Annotated[
-    str | None, _game_flag("hand, hold, random or file.py:Name; or one each: a,b,c.", "hand", "POLICY")
+    str | None,
+    _game_flag("hand, hold, random, an .npz or file.py:Name; or one each: a,b,c.", "hand", "POLICY"),
 ]
-Takers = Annotated[str | None, _game_flag("hand, press or file.py:Name; or one each: a,b.", "hand", "POLICY")]
+Takers = Annotated[
+    str | None, _game_flag("hand, press, an .npz or file.py:Name; or one each: a,b.", "hand", "POLICY")
+]
 Actions = Annotated[
     str | None, _game_flag("macro, skills or commands. A policy brings its own.", "macro", "NAME")
 ]
@@ -51,17 +54,15 @@ Params = Annotated[
         rich_help_panel=_GAME,
     ),
 ]
-Episodes = Annotated[int | None, _flag("Episodes to play.", "1000")]
-RunEpisodes = Annotated[int | None, _flag("Episodes to play.", "1000, or 3 with --video")]
-People = Annotated[int | None, _flag("One to three, who play the first keepers.", "1")]
+Episodes = Annotated[int | None, flag("Episodes to play.", "1000")]
+RunEpisodes = Annotated[int | None, flag("Episodes to play.", "1000, or 3 with --video")]
+People = Annotated[int | None, flag("One to three, who play the first keepers.", "1")]
 Controls = Annotated[
-    str | None, _flag("macro to hold and pass, or commands to turn, dash and kick.", "macro", "NAME")
+    str | None, flag("macro to hold and pass, or commands to turn, dash and kick.", "macro", "NAME")
 ]
-Seed = Annotated[int | None, _flag("Settles all chance.", "0")]
-Threads = Annotated[int | None, _flag("The result is the same for any number.", "all cores")]
-BatchSize = Annotated[
-    int | None, _flag("Episodes that a thread plays side by side.", "64, or 512 for Python")
-]
+Seed = Annotated[int | None, flag("Settles all chance.", "0")]
+Threads = Annotated[int | None, flag("The result is the same for any number.", "all cores")]
+BatchSize = Annotated[int | None, flag("Episodes that a thread plays side by side.", "64, or 512 for Python")]
 Video = Annotated[Path | None, Option(help="Film the episodes as a .gif or .mp4.", metavar="FILE")]
 Overlay = Annotated[
     str | None, Option(help="Draw what a player sees and believes, such as keeper_0.", metavar="PLAYER")
@@ -70,6 +71,14 @@ Record = Annotated[Path | None, Option(help="Record every cycle to a folder, as 
 Percepts = Annotated[bool, Option("--percepts", help="Record the players' raw senses too.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 Rcl = Annotated[Path | None, Option(help="The .rcl of an .rcg, if it is not beside it.", metavar="FILE")]
+Data = Annotated[
+    list[Path], Argument(help="Traces, or .rcg logs with their .rcl beside them.", metavar="DATA...")
+]
+Team = Annotated[str | None, flag("keepers, takers, or a team's name in a log.", "keepers", "NAME")]
+Players = Annotated[
+    str | None, flag("Numbers from 0, or names: 0,2 or keeper_0.", "the people, or all", "A,B")
+]
+Span = Annotated[str | None, flag("From A up to but not B, counted from 0.", "all", "A:B")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
@@ -104,11 +113,28 @@ def _params(texts: list[str]) -> dict[str, Any]:
 def _starts(text: str) -> Any:
     if "=" not in text:
         return text.strip()
+    return _settings(text, "--starts takes NAME=X,Y once for each place, such as ball=0,0")
+
+
+def _settings(text: str, rule: str) -> dict[str, list[Any]]:
     before, *parts = re.split(r"(\w+)\s*=", text)
     if before.strip() or len(set(parts[::2])) < len(parts[::2]):
-        raise InputError(f"--starts takes NAME=X,Y once for each place, such as ball=0,0, not {text!r}")
+        raise InputError(f"{rule}, not {text!r}")
     places = (place.strip(" ,;()").split(",") for place in parts[1::2])
     return {name: [*map(_value, place)] for name, place in zip(parts[::2], places, strict=True)}
+
+
+def _calculi(text: str) -> dict[str, Any]:
+    settings = _settings(text, "--calculi takes NAME=VALUE once for each setting, such as sectors=8")
+    off = {"sectors": 0, "rings": [], "qtc": None}
+    return {
+        name: off.get(name, False)
+        if values[0] is False
+        else values
+        if name == "rings" or values[1:]
+        else values[0]
+        for name, values in settings.items()
+    }
 
 
 _READERS: dict[str, Any] = {
@@ -117,6 +143,8 @@ _READERS: dict[str, Any] = {
     "region": _region,
     "starts": _starts,
     "params": _params,
+    "players": policies,
+    "calculi": _calculi,
 }
 
 

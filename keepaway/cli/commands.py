@@ -16,6 +16,7 @@ from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.convert import convert_command
 from keepaway.cli.info import info
+from keepaway.cli.learning import imitate_command, score_command
 from keepaway.cli.replay import replay_command
 from keepaway.sim.params import setting
 
@@ -172,6 +173,8 @@ def _compare(
             output.print_differences(comparison)
 
 
+app.command("imitate")(imitate_command)
+app.command("score")(score_command)
 app.command()(info)
 app.command("convert")(convert_command)
 

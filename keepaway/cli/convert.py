@@ -30,9 +30,7 @@ def convert_command(
         str | None,
         Option(help="rcg, kwy, trace or minari. Default: by the destination's ending.", metavar="FORMAT"),
     ] = None,
-    episodes: Annotated[
-        str | None, Option(help="From A up to but not B, counted from 0. Default: all.", metavar="A:B")
-    ] = None,
+    episodes: flags.Span = None,
     actions: Annotated[str | None, _for_minari("macro, skills or commands. Default: as recorded.")] = None,
     observations: Annotated[
         str | None, _for_minari("features, belief, see or qsr. Default: as recorded.")

@@ -1,5 +1,6 @@
 """`keepaway info`."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,18 +14,53 @@ from keepaway.cli import output
 
 
 def info(
-    source: Annotated[Path, typer.Argument(help="A trace, or an .rcg, .rcl, .kwy or .lsf.", metavar="DATA")],
+    source: Annotated[
+        Path, typer.Argument(help="A trace, an .rcg, .rcl, .kwy or .lsf, or an .npz.", metavar="DATA")
+    ],
     rcl: flags.Rcl = None,
     json: flags.Json = False,
 ) -> None:
-    """Describe a trace or a log."""
+    """Describe a trace, a log or a policy."""
     from keepaway.apps.info import info  # It imports pyarrow.
 
     report = info(source, rcl=rcl)
     if json:
         output.print_json(report)
+    elif report["source"] == "policy":
+        output.print_lines(clone_lines(report))
     else:
         output.print_lines([*_about_the_game(report), *_about_the_play(report), *_about_the_reading(report)])
+
+
+def clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    role, recipe, game = report["role"], report["recipe"], report["game"]
+    watched = ", ".join(f"{role}_{number}" for number in report["watched"])
+    yield "Clone", f"of {watched} in {report['task']}, {'each apart' if report['players'] else 'as one'}"
+    yield (
+        "Data",
+        f"{report['examples']:,} commands in {report['episodes']:,} episodes of {', '.join(report['data'])}",
+    )
+    history = f" with a history of {recipe['history']} in {recipe['time']} time" * (recipe["history"] != 1)
+    yield "Method", f"{recipe['method']} on {recipe['representation']} features{history}"
+    count = len({name for names in report["classes"] for name in names})
+    parameters = {"anchors": "by anchors and physics", "fixed": "fixed", "simulated": "by simulation"}
+    how = f"{count} kinds of move, with parameters {parameters.get(str(recipe['parameters']))}"
+    yield (
+        "Chooses",
+        "to hold or pass; the built-in skills do the rest" if report["actions"] == "macro" else how,
+    )
+    if report["beliefs"] != "recorded":
+        trials = " and ".join(f"{name} {mean:.1f}" for name, mean in report["trials"].items())
+        kept = "the logged states" if report["beliefs"] == "logged" else "rebuilt beliefs"
+        yield "Beliefs", kept + f" (mean lengths in trials: {trials})" * bool(trials)
+    yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
+    words = [f"--{role}s", report["policy"]] + ["--task", report["task"]] * (report["task"] != "3v2")
+    yield (
+        "Try",
+        shlex.join(
+            ["keepaway", "run", *words, *["--vision", str(game["vision"])] * (game["vision"] != "360")]
+        ),
+    )
 
 
 def _about_the_game(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

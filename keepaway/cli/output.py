@@ -2,7 +2,8 @@
 
 import json
 import signal
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,8 +19,31 @@ from keepaway.apps.result import Progress, Result
 @contextmanager
 def progress_bar(visible: bool = True, unit: str = "episodes") -> Iterator[Progress]:
     """A bar that appears when play begins, on terminals only."""
+    with _bar(
+        visible, progress.BarColumn(), progress.MofNCompleteColumn(), unit, progress.TimeRemainingColumn()
+    ) as show:
+        yield lambda done, total: show("", done, total)
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str, float], None]]:
+    """A bar with the name of the stage. Where there is no terminal, each stage gets a line."""
+    told: set[str] = set()
+    columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.TimeElapsedColumn()
+
+    def tell(stage: str, share: float) -> None:
+        if stage not in told and not sys.stderr.isatty():
+            print(f"{stage}...", file=sys.stderr)
+        told.add(stage)
+        show(stage, share, 1.0)
+
+    with _bar(True, *columns) as show:
+        yield tell
+
+
+@contextmanager
+def _bar(visible: bool, *columns: Any) -> Iterator[Callable[[str, float, float], None]]:
     console = Console(stderr=True)
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), unit, progress.TimeRemainingColumn()
     bar = progress.Progress(
         *columns, console=console, transient=True, disable=not (visible and console.is_terminal)
     )
@@ -30,14 +54,14 @@ def progress_bar(visible: bool = True, unit: str = "episodes") -> Iterator[Progr
         terminated.append(number)
         raise KeyboardInterrupt
 
-    def show(done: int, total: int) -> None:
+    def show(text: str, done: float, total: float) -> None:
         if not bar.tasks:
             # From here on Ctrl-C has to unwind, to give the terminal its cursor back and to finish files.
             signal.signal(signal.SIGINT, signal.default_int_handler)
             signal.signal(signal.SIGTERM, unwind)
-            bar.add_task("", total=total)
+            bar.add_task(text, total=total)
             bar.start()
-        bar.update(bar.task_ids[0], completed=done)
+        bar.update(bar.task_ids[0], description=text, completed=done)
 
     usual = signal.getsignal(signal.SIGTERM)
     try:
@@ -48,6 +72,16 @@ def progress_bar(visible: bool = True, unit: str = "episodes") -> Iterator[Progr
             signal.signal(signal.SIGTERM, usual)
         if terminated:
             signal.raise_signal(signal.SIGTERM)
+
+
+def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """The first column has names, and the others numbers."""
+    table = Table(titles[0], box=None, pad_edge=False)
+    for title in titles[1:]:
+        table.add_column(title, justify="right")
+    for row in rows:
+        table.add_row(*row)
+    Console(highlight=False, markup=False, width=200).print(table)
 
 
 def print_json(report: Mapping[str, Any]) -> None:
@@ -116,14 +150,12 @@ def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]
     first = comparison.results[0]
     print(f"{first.options.describe()}, against {team(first.options.takers)} takers")
     print(f"{first.episodes:,} episodes each with seed {first.seed}; lengths in cycles, with 95% intervals\n")
-    table = Table("Keepers", box=None, pad_edge=False)
-    for title in ("Mean length", heading, "Out", "Taken", "Cut off"):
-        table.add_column(title, justify="right")
+    rows = []
     for name, result, cell in zip(comparison.names, comparison.results, column, strict=True):
         out, taken, cut_off = result.ends.values()
         shares = (f"{count / result.episodes:.1%}" for count in (out, taken))
-        table.add_row(name, _length(result), cell, *shares, f"{cut_off:,}")
-    Console(highlight=False, markup=False, width=200).print(table)
+        rows.append([name, _length(result), cell, *shares, f"{cut_off:,}"])
+    print_table(["Keepers", "Mean length", heading, "Out", "Taken", "Cut off"], rows)
     print(f"\n{_speed(comparison.results)}")
     _note_cut_offs(comparison.results)
 

@@ -11,13 +11,15 @@ from keepaway.envs.loop import advance
 from keepaway.envs.options import AGENT, VISIONS, Options
 from keepaway.envs.seats import NEW, Desk, Episode, Look, Seat, Setup
 from keepaway.envs.tape import NO_TAPE, Tape, Words
+from keepaway.players.command_box import COMMAND_NAMES
 from keepaway.players.mind import Mind, Track
 from keepaway.players.model import make_model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import SITUATIONS
-from keepaway.policies.choices import OUTSIDE, SCRIPTS
-from keepaway.policies.interface import MACRO, QSR, SEE, UserPolicy
-from keepaway.policies.learned.relations_view import relations_plug
+from keepaway.policies.choices import OUTSIDE, PLUGGED, SCRIPTS
+from keepaway.policies.interface import LEVELS, MACRO, QSR, SEE, UserPolicy
+from keepaway.policies.learned.pupil import Pupil
+from keepaway.policies.learned.relational.relations_view import relations_plug
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params, Values, filled
@@ -60,8 +62,16 @@ class Batch:
         self.setup.max_cycles = options.max_cycles
         self._describe_players(options, values)
         self._describe_starts(options)
+        self._pupils = {
+            slot: player.player
+            for slot, player in enumerate(options.players)
+            if isinstance(player, UserPolicy)
+            and isinstance(player.player, Pupil)
+            and player.player.is_compiled
+        }
         self.parties = self._seat_parties(options)
         self.setup.glimpses = not self.setup.true_vision and bool((self.seats["level"] != MACRO).any())
+        self._seat_pupils()
 
         self.episodes, self.worlds = zeros(Episode, size), zeros(World, size)
         self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
@@ -84,7 +94,10 @@ class Batch:
 
     def _plug_in(self) -> None:
         """Sockets hold bare addresses, so each batch has plugs of its own."""
-        self._plugs = []
+        pilots = {pupil: pupil.pilot().plug() for pupil in set(self._pupils.values())}
+        self._plugs = [*pilots.values()]
+        for slot, pupil in self._pupils.items():
+            pilots[pupil].plug_into(self.seats[slot].pilot)
         for seat in self.seats:
             if seat.shown == QSR:
                 self._plugs.append(relations_plug(self.setup.model, len(self.seats)))
@@ -177,11 +190,21 @@ class Batch:
                 seat = self.seats[options.names.index(name)]
                 seat.placed, seat.start, seat.faced, seat.body = True, complex(x, y), bool(body), sum(body)
 
+    def _seat_pupils(self) -> None:
+        """The loop plays them without Python, and without a first glimpse, as it does the scripts."""
+        for slot, pupil in self._pupils.items():
+            seat, start = self.seats[slot], self.seats["action_end"].max()
+            seat.script, seat.level = PLUGGED, LEVELS.index(pupil.actions)
+            seat.action_start, seat.action_end = (
+                start,
+                start + (1 if seat.level == MACRO else len(COMMAND_NAMES)),
+            )
+
     def _seat_parties(self, options: Options) -> dict[Any, Party]:
         slots: dict[Any, list[int]] = {}
         for slot, player in enumerate(options.players):
             self.seats[slot].script = SCRIPTS.index(player) if player in SCRIPTS else OUTSIDE
-            if isinstance(player, UserPolicy) or player == AGENT:
+            if player == AGENT or (isinstance(player, UserPolicy) and slot not in self._pupils):
                 slots.setdefault(id(player.player) if isinstance(player, UserPolicy) else AGENT, []).append(
                     slot
                 )

@@ -25,7 +25,7 @@ from keepaway.policies.interface import (
     VIEWS,
     action_names,
 )
-from keepaway.policies.learned.relations_view import relation_scales
+from keepaway.policies.learned.relational.relations_view import relation_scales
 
 
 class Layout:

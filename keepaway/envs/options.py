@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from os import PathLike
 from typing import Any
@@ -12,9 +12,19 @@ from keepaway.checks import InputError
 from keepaway.envs.starts import Starts, check_starts
 from keepaway.policies.built_in import FromFile, Script
 from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES, policy_hash
-from keepaway.policies.interface import LEVELS, VIEWS, UserPolicy, names_a_file, user_policy
+from keepaway.policies.interface import (
+    FILE_FORMS,
+    LEVELS,
+    VIEWS,
+    UserPolicy,
+    names_a_clone,
+    names_a_file,
+    user_policy,
+)
+from keepaway.policies.learned.clone import Clone, read_clone
+from keepaway.policies.learned.setting import Setting
 from keepaway.sim.params import PRESETS, Values, check_overrides, resolve, setting
-from keepaway.sim.state import MAX_TEAM_SIZE
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 from keepaway.sim.task import SIDES, check_region, player_names, team_sizes, usual_side
 
 AGENT = "agent"
@@ -147,7 +157,7 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
     )
     options.server_values()  # Parameters can also clash with each other.
     _check_combinations(options)
-    return options
+    return _with_clones_seated(options)
 
 
 def check_max_cycles(cycles: object) -> int:
@@ -166,6 +176,21 @@ def _check_combinations(options: Options) -> None:
             raise InputError(
                 f"actions='macro'{whose} are a keeper's, to hold or pass: a taker needs skills or commands"
             )
+
+
+def _with_clones_seated(options: Options) -> Options:
+    """Each slot of a clone's gets its pupil, made for this game."""
+    keepers, players, ready = len(options.keepers), [*options.players], dict[Any, Any]()
+    for slot, player in enumerate(players):
+        if isinstance(player, UserPolicy) and player.learned_digest:
+            key = id(player.player), LEFT if slot < keepers else RIGHT
+            if key not in ready:
+                setting = Setting.of(keepers, len(options.takers), key[1], options.server_values())
+                ready[key] = player.player.for_game(setting)
+            players[slot] = replace(
+                player, player=ready[key].pupil_of(slot if slot < keepers else slot - keepers)
+            )
+    return replace(options, players=tuple(players))
 
 
 def _name(player: str | UserPolicy) -> str:
@@ -198,11 +223,16 @@ def _team(
             raise InputError(
                 f"{slot} was a person or a Python object, which cannot be made again from its name"
             )
-        if slot is None or (isinstance(slot, str) and not names_a_file(slot)):
-            return checks.choice(f"{role} policy", slot, [*choices, "my_file.py:Name"])
+        if slot is None or (isinstance(slot, str) and not (names_a_file(slot) or names_a_clone(slot))):
+            return checks.choice(f"{role} policy", slot, [*choices, *FILE_FORMS])
         key = slot if isinstance(slot, str) else id(slot)
         if key not in loaded:
-            loaded[key] = user_policy(slot)
+            found = read_clone(slot) if isinstance(slot, str) and names_a_clone(slot) else slot
+            loaded[key] = (
+                UserPolicy(found.name, found.observations, found.actions, None, found, found.digest)
+                if isinstance(found, Clone)
+                else user_policy(found)
+            )
         return loaded[key]
 
     return tuple(map(player, slots))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.options import check_options
-from keepaway.learning.examples import Examples, joined
+from keepaway.learning.examples import NOT_RECORDED, Examples, joined
 from keepaway.learning.resensing import resensed_rows
 from keepaway.observers.frames import Frames
 from keepaway.observers.loading import Source, load_trace
@@ -22,14 +22,17 @@ from keepaway.observers.rebuilding import believed_rows, command_kinds
 from keepaway.observers.schema import KEEPAWAY, Member
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.excerpt import as_slice
+from keepaway.policies.learned.clone import GAME_OPTIONS
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.state import LEFT, RIGHT
 
+Data = Source | list[Source] | tuple[Source, ...]
+
 MOST_ROWS = 500_000
 TEAMS = {"keepers": LEFT, "takers": RIGHT, "left": LEFT, "right": RIGHT}
-_GAME_OPTIONS = ("task", "region", "starts", "vision", "preset", "params")
-_PEOPLE = ("<MacroControls>", "<CommandControls>")
+_DECIDING_PERSON = "<MacroControls>"
+_PEOPLE = (_DECIDING_PERSON, "<CommandControls>")
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Gathering:
     Attributes:
         game: the options of the game that was played, or for a log of the nearest that we have.
         has_logs: whether any of it lacks the players' beliefs.
+        only_decided: whether all are people who chose between holding and passing, and did no more.
     """
 
     def __init__(
@@ -60,19 +64,18 @@ class Gathering:
         games = [*map(_game_of, traces)]
         self.game, self.has_logs = games[0], any(trace.header.options is None for trace in traces)
         for name, game in zip(self.names, games, strict=True):
-            for option in ("task", "region", "preset", "params"):
-                if game[option] != self.game[option]:
-                    raise InputError(
-                        f"{name} has the {option} {game[option]} and {self.names[0]} {self.game[option]}: "
-                        "one policy is learned from one game"
-                    )
+            check_same_game(name, game, self.names[0], self.game)
         watched = [_watched(trace, team, players) for trace in traces]
         if len({Member.named(name).side for names in watched for name in names}) > 1:
             raise InputError("the players to watch must all be keepers, or all takers")
         options = check_options(self.game | {"keepers": "hand"}, agents=False)
         side = Member.named(watched[0][0]).side
         self.setting = Setting.of(len(options.keepers), len(options.takers), side, options.server_values())
-        self.players = sorted({Member.named(name).number for names in watched for name in names})
+        self.only_decided = all(
+            _policies(trace).get(name) == _DECIDING_PERSON
+            for trace, names in zip(traces, watched, strict=True)
+            for name in names
+        )
         picked = _picked(traces, episodes, max(map(len, watched)))
         self._shares = [*map(_Share, traces, games, picked, watched)]
 
@@ -99,6 +102,19 @@ class Gathering:
         return joined(pieces)
 
 
+def sources_in(data: Sequence[Data]) -> list[Source]:
+    return [source for each in data for source in (each if isinstance(each, list | tuple) else [each])]
+
+
+def check_same_game(name: str, game: dict[str, Any], other_name: str, other: dict[str, Any]) -> None:
+    for option in ("task", "region", "preset", "params"):
+        if game[option] != other[option]:
+            raise InputError(
+                f"{name} has the {option} {game[option]}, and {other_name} has {other[option]}: "
+                "all must be of one game"
+            )
+
+
 def _playable(name: str, trace: Trace) -> Trace:
     header = trace.header
     if header.source not in ("simulation", "rcg"):
@@ -119,7 +135,12 @@ def _game_of(trace: Trace) -> dict[str, Any]:
         options = options_of_log(
             trace.header, {360: "360", 60: "cone_sync", 120: "cone_sync"}.get(round(usual), "cone")
         )
-    return {name: options[name] for name in _GAME_OPTIONS}
+    return {name: options[name] for name in GAME_OPTIONS}
+
+
+def _policies(trace: Trace) -> dict[str, str]:
+    options = trace.header.options
+    return dict(zip(trace.players, options["keepers"] + options["takers"], strict=True)) if options else {}
 
 
 def _watched(trace: Trace, team: object, players: object) -> list[str]:
@@ -129,8 +150,7 @@ def _watched(trace: Trace, team: object, players: object) -> list[str]:
     side = None if team is None else teams[checks.choice("team", team, teams)]
     members = [name for name in header.players if Member.named(name).side == (side or LEFT)]
     if players is None:
-        policies = header.options["keepers"] if header.options and side != RIGHT else ()
-        return [name for name, by in zip(members, policies, strict=False) if by in _PEOPLE] or members
+        return [name for name in members if _policies(trace).get(name) in _PEOPLE] or members
     listed = checks.plain(players) if isinstance(players, list | tuple | range | np.ndarray) else [players]
     by_name = {str(Member.named(name).number): name for name in members}
     by_name |= {name: name for name in (members if side else header.players)}
@@ -191,14 +211,20 @@ def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -
             kinds=kinds[rows],
             arguments=sent[rows, :2].astype(np.float64),
             necks=sent[rows, 2].astype(np.float64),
-            decisions=np.full(len(rows), -1)
-            if is_log
-            else frames[f"{player}_decision"][rows].astype(np.int64),
+            decisions=_decisions(frames, player)[rows],
             episodes=marks[rows],
             runs=frames["episode"][rows],
             players=np.full(len(rows), Member.named(player).number),
             cycles=frames["cycle"][rows].astype(np.intp),
         )
+
+
+def _decisions(frames: Frames, player: str) -> NDArray[np.int64]:
+    if frames.header.options is None:
+        return np.full(len(frames), NOT_RECORDED)
+    return np.where(frames[f"{player}_skill"] == "", NOT_RECORDED, frames[f"{player}_decision"]).astype(
+        np.int64
+    )
 
 
 def _episode_marks(frames: Frames) -> NDArray[np.int64]:

@@ -11,8 +11,10 @@ from keepaway.checks import InputError
 from keepaway.hints import overwrite
 from keepaway.jit import entry
 from keepaway.learning.examples import Examples
-from keepaway.policies.learned.cases import MOST_CASES, Cases
-from keepaway.policies.learned.futures import (
+from keepaway.policies.learned.classifiers.cases import MOST_CASES, Cases
+from keepaway.policies.learned.classifiers.inputs import Coding
+from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.relational.futures import (
     CYCLES,
     Stage,
     future_calculi,
@@ -22,10 +24,8 @@ from keepaway.policies.learned.futures import (
     simulate,
     write_future,
 )
-from keepaway.policies.learned.inputs import Coding
-from keepaway.policies.learned.matching import MOST_CODES, Arguments
-from keepaway.policies.learned.parts import Indices, Table
-from keepaway.policies.learned.recovery import (
+from keepaway.policies.learned.relational.matching import MOST_CODES, Arguments
+from keepaway.policies.learned.relational.recovery import (
     KINDS,
     LARGEST_ARGUMENT,
     MOST_COMPARED,
@@ -34,7 +34,7 @@ from keepaway.policies.learned.recovery import (
     presents,
     weighted_columns,
 )
-from keepaway.policies.learned.scenes import read_scene
+from keepaway.policies.learned.relational.scenes import read_scene
 from keepaway.qsr.calculi import Calculi
 from keepaway.qsr.relating import Codes
 from keepaway.sim.commands import KICK, Command

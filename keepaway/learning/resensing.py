@@ -9,7 +9,7 @@ from keepaway.envs.following import BALL_STATE, PLAYER_STATE
 from keepaway.envs.options import AGENT, check_options
 from keepaway.envs.seats import UNUSED
 from keepaway.observers.frames import Frames
-from keepaway.observers.rebuilding import command_rows
+from keepaway.observers.rebuilding import sent_rows
 from keepaway.policies.learned.parts import Table
 
 _EVERYONE = {"keepers": AGENT, "takers": AGENT, "actions": "commands", "observations": "belief"}
@@ -21,7 +21,7 @@ def resensed_rows(frames: Frames, game: dict[str, Any], seed: int) -> Table:
     batch = Batch(check_options(game | _EVERYONE | {"max_cycles": len(frames) + 1}, agents=True), len(firsts))
     models, everything = np.array([batch.setup.model]), np.arange(len(frames))
     commands = np.nan_to_num(
-        np.hstack([command_rows(models, frames, everything, player) for player in frames.players])
+        np.hstack([sent_rows(models, frames, everything, player) for player in frames.players])
     )
     names = [f"ball_{part}" for part in BALL_STATE]
     names += [f"{player}_{part}" for player in frames.players for part in PLAYER_STATE]

@@ -16,7 +16,7 @@ from keepaway.learning.examples import Examples
 from keepaway.learning.learners import Learner
 from keepaway.learning.learners.preparing import stratified_sample
 from keepaway.policies.learned.parts import Classifier, Indices
-from keepaway.policies.learned.qualitative import Qualitative
+from keepaway.policies.learned.relational.qualitative import Qualitative
 from keepaway.qsr.calculi import Calculi
 
 CANDIDATES = 20

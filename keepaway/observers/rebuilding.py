@@ -10,14 +10,14 @@ from keepaway.hints import overwrite
 from keepaway.jit import entry
 from keepaway.observers.frames import Frames
 from keepaway.observers.schema import BALL_PARTS, BELIEF_PARTS, BODY_COMMANDS, Member, belief_column
-from keepaway.players.command_box import COMMAND_NAMES, write_commands
-from keepaway.players.egocentric import write_beliefs
-from keepaway.players.features import UNKNOWN, Sheet, write_features
+from keepaway.players.command_box import command_rows
+from keepaway.players.egocentric import read_beliefs, write_beliefs
+from keepaway.players.features import UNKNOWN, Sheet, feature_count, keeper_count, write_features
 from keepaway.players.mind import NEVER, Mind, Track, Tracks
 from keepaway.players.model import Model
 from keepaway.records import Rows, zeros
 from keepaway.sim.body_sense import sense_body
-from keepaway.sim.commands import DASH, KICK, TURN, Command
+from keepaway.sim.commands import DASH, KICK, TURN
 from keepaway.sim.state import Player
 
 Table = NDArray[np.float32]
@@ -105,19 +105,33 @@ def command_kinds(names: NDArray[np.str_]) -> NDArray[np.int64]:
     return np.select([names == BODY_COMMANDS[kind] for kind in (DASH, TURN, KICK)], [DASH, TURN, KICK], -1)
 
 
-def command_rows(models: Rows[Model], frames: Frames, rows: Chosen, player: str) -> Table:
+def sent_rows(models: Rows[Model], frames: Frames, rows: Chosen, player: str) -> Table:
     """No command, or one that the environments lack, is a dash with no power."""
     kinds = command_kinds(frames[f"{player}_command"][rows])
     parts = ("argument_1", "argument_2", "turn_neck")
     arguments = np.stack([frames[f"{player}_{part}"][rows] for part in parts], axis=1)
     arguments[kinds < 0, :2] = 0.0
-    actions = np.zeros((len(rows), len(COMMAND_NAMES)), np.float32)
-    _command(models, kinds, arguments.astype(np.float64), actions)
-    return actions.clip(-1.0, 1.0)
+    return command_rows(models, kinds, arguments)
+
+
+def features_from_beliefs(models: Rows[Model], players: int, beliefs: Table) -> Table:
+    """Rows of "features" from those of "belief", which lack the places of players who are out of mind."""
+    mind, tracks = zeros(Mind, 1), zeros(Track, players)
+    read_beliefs(models[0], beliefs[0], mind[0], tracks)
+    features = np.zeros((len(beliefs), feature_count(keeper_count(mind[0], tracks), players)), np.float32)
+    _reobserve(models, mind, tracks, zeros(Sheet, 1), beliefs, features)
+    return features
 
 
 @entry
-def _command(models: Rows[Model], kinds: Rows[int], arguments: NDArray[np.float64], actions: Table) -> None:
-    for at in range(len(actions)):
-        command = Command(kinds[at], arguments[at, 0], arguments[at, 1])
-        write_commands(models[0], command, arguments[at, 2], actions[at])
+def _reobserve(
+    models: Rows[Model],
+    minds: Rows[Mind],
+    tracks: Tracks,
+    sheets: Rows[Sheet],
+    beliefs: Table,
+    features: Table,
+) -> None:
+    for at in range(len(beliefs)):
+        read_beliefs(models[0], beliefs[at], minds[0], tracks)
+        write_features(models[0], minds[0], tracks, sheets[0], features[at])

@@ -14,12 +14,12 @@ from keepaway.checks import InputError
 from keepaway.envs.layout import Layout
 from keepaway.envs.options import AGENT
 from keepaway.observers.frames import Frames
-from keepaway.observers.rebuilding import Chosen, Table, believed_rows, command_rows, percept_rows
+from keepaway.observers.rebuilding import Chosen, Table, believed_rows, percept_rows, sent_rows
 from keepaway.observers.schema import KEEPAWAY, Header, Member
 from keepaway.players.egocentric import belief_width
 from keepaway.players.model import Model, make_model
 from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, QSR, SEE, VIEWS
-from keepaway.policies.learned.relations_view import relation_rows
+from keepaway.policies.learned.relational.relations_view import relation_rows
 from keepaway.records import DTYPES, zeros
 from keepaway.sim.params import Params, Values, filled, resolve
 from keepaway.sim.state import LEFT, NOBODY
@@ -167,7 +167,7 @@ class Stepper:
         if layout.level == COMMANDS:
             if was_given:
                 return frames.stack([f"{agent}_action_{name}" for name in layout.action_names])[rows]
-            return command_rows(self._models, frames, rows, agent)
+            return sent_rows(self._models, frames, rows, agent)
         if was_given or layout.level == MACRO:
             return frames[f"{agent}_{'action' if was_given else 'decision'}"][rows].astype(np.int64)
         skills, places = np.unique(_skills(frames, rows, agent), return_inverse=True)

@@ -1,9 +1,15 @@
 """A cycle's commands as a flat row in [-1, 1], for learners that take no mixed actions."""
 
-from keepaway.jit import kernel
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.jit import entry, kernel
 from keepaway.lanes import nearest_whole, select
 from keepaway.players.features import Row
 from keepaway.players.model import Model
+from keepaway.records import Rows
 from keepaway.sim.commands import DASH, KICK, TURN, Command
 from keepaway.sim.geometry import clamp
 
@@ -72,3 +78,17 @@ def write_commands(model: Model, command: Command, neck: float, row: Row) -> Non
             command.second / degrees,
         )
     row[_NECK_MOMENT] = clamp(neck / degrees, -1.0, 1.0)
+
+
+def command_rows(models: Rows[Model], kinds: NDArray[Any], arguments: NDArray[Any]) -> NDArray[np.float32]:
+    """`arguments` is (rows, 3): the command's two, and the neck's moment."""
+    rows = np.zeros((len(kinds), len(COMMAND_NAMES)), np.float32)
+    _write_rows(models, kinds.astype(np.int64), arguments.astype(np.float64, order="C"), rows)
+    return rows.clip(-1.0, 1.0)
+
+
+@entry
+def _write_rows(models: Rows[Model], kinds: Rows[int], arguments: NDArray[np.float64], rows: Row) -> None:
+    for at in range(len(rows)):
+        command = Command(kinds[at], arguments[at, 0], arguments[at, 1])
+        write_commands(models[0], command, arguments[at, 2], rows[at])

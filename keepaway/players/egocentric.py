@@ -12,6 +12,7 @@ AGE_SCALE = 12.0
 _SELF = ("known", "x", "y", "cos", "sin", "vx", "vy", "neck", "stamina", "effort", "has_ball", "is_keeper")
 _BALL = ("known", "x", "y", "distance", "angle", "vx", "vy", "age")
 _OTHER = (*_BALL, "cos", "sin", "is_mate")
+HAS_BALL, IS_KEEPER = _SELF.index("has_ball"), _SELF.index("is_keeper")
 _OTHERS_START = len(_SELF) + len(_BALL)
 
 

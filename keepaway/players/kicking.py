@@ -4,14 +4,12 @@ import math
 
 from keepaway.jit import kernel
 from keepaway.players.mind import Mind, Tracks, ball_after, nearest_opponent, pose_of
-from keepaway.players.model import Model, drift
+from keepaway.players.model import Model, drift, kick_rate, push_for
 from keepaway.players.moving import turn_toward
-from keepaway.sim.ball_play import kick_loss
 from keepaway.sim.commands import KICK, Command
 from keepaway.sim.field import HALF_LENGTH
 from keepaway.sim.geometry import (
     angle_of,
-    clamp,
     direction_of,
     length,
     seen_along,
@@ -27,11 +25,8 @@ _LONGEST_PASS = 200  # Cycles.
 
 @kernel
 def _kick_rate(model: Model, mind: Mind, tracks: Tracks) -> float:
-    """The ball's acceleration for each unit of power."""
-    me, params = tracks[mind.me], model.params
-    return params.kick_power_rate * (
-        1.0 - kick_loss(params, params, seen_along(me.heading, mind.ball.pos - me.pos))
-    )
+    me = tracks[mind.me]
+    return kick_rate(model, seen_along(me.heading, mind.ball.pos - me.pos))
 
 
 @kernel
@@ -49,17 +44,6 @@ def _kick(model: Model, mind: Mind, tracks: Tracks, rate: float, push: complex) 
 
 
 @kernel
-def _push_for(model: Model, mind: Mind, rate: float, vel: complex) -> complex:
-    """The acceleration that gives the ball a velocity, or if that is too much at least its direction."""
-    most = rate * model.params.maxpower
-    if within(vel - mind.ball.vel, most):
-        return vel - mind.ball.vel
-    aim = direction_of(vel)
-    sideways = clamp(-seen_along(aim, mind.ball.vel).imag, -most, most)
-    return aim * complex(math.sqrt(most * most - sideways * sideways), sideways)
-
-
-@kernel
 def _push_to_stop(model: Model, mind: Mind, rate: float, me_next: complex) -> complex:
     """Stop the ball, or if it would then be almost out of reach, draw it in."""
     ball = mind.ball
@@ -68,7 +52,7 @@ def _push_to_stop(model: Model, mind: Mind, rate: float, me_next: complex) -> co
         return push
     offset = ball.pos - me_next
     spot = me_next + direction_of(offset) * min(0.7 * model.reach, length(offset) - 0.1)
-    return _push_for(model, mind, rate, spot - ball.pos)
+    return push_for(ball.vel, spot - ball.pos, rate * model.params.maxpower)
 
 
 @kernel
@@ -125,7 +109,7 @@ def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex) -> Comman
         to_body = abs(seen_along(aim, me.pos - ball.pos).real)
         speed = to_body - model.contact if speed < to_body else to_body + model.contact
     rate = _kick_rate(model, mind, tracks)
-    push = _push_for(model, mind, rate, aim * speed)
+    push = push_for(ball.vel, aim * speed, rate * params.maxpower)
     if speed > params.ball_speed_max:
         ready = not within(ball.vel + push, 0.85 * params.ball_accel_max)
         if not ready and rate > 0.85 * params.kick_power_rate:

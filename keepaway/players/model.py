@@ -1,5 +1,6 @@
 """What players know of the physics, and their noise-free predictions from it."""
 
+import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -7,9 +8,9 @@ from numpy.typing import NDArray
 
 from keepaway.jit import kernel
 from keepaway.records import Fixed, Record, zeros
-from keepaway.sim.ball_play import kickable_distance
+from keepaway.sim.ball_play import kick_loss, kickable_distance
 from keepaway.sim.commands import DASH, TURN, Command
-from keepaway.sim.geometry import length, shortened, unit
+from keepaway.sim.geometry import clamp, direction_of, length, seen_along, shortened, unit, within
 from keepaway.sim.params import Params
 from keepaway.sim.running import turn_share
 
@@ -73,6 +74,22 @@ def make_model(params: Params) -> Model:
 def drift(model: Model, pose: Pose, cycles: int) -> complex:
     """Where a player who does nothing will be."""
     return pose.pos + pose.vel * float(model.coast[cycles])
+
+
+@kernel
+def kick_rate(model: Model, ball: complex) -> float:
+    """The acceleration for each unit of power, of a ball at this place in the body's frame."""
+    return model.params.kick_power_rate * (1.0 - kick_loss(model.params, model.params, ball))
+
+
+@kernel
+def push_for(ball_vel: complex, wanted: complex, most: float) -> complex:
+    """The acceleration that gives the ball a velocity, or if that is too much at least its direction."""
+    if within(wanted - ball_vel, most):
+        return wanted - ball_vel
+    aim = direction_of(wanted)
+    sideways = clamp(-seen_along(aim, ball_vel).imag, -most, most)
+    return aim * complex(math.sqrt(most * most - sideways * sideways), sideways)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """What chooses actions: the scripted keepers and takers, and users' own objects."""
 
-from keepaway.policies.built_in import Policy, load_policy
+from keepaway.policies.base import Policy
+from keepaway.policies.built_in import load_policy
 
 __all__ = ["Policy", "load_policy"]

@@ -7,75 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from keepaway import checks
-from keepaway.checks import InputError
 from keepaway.jit import entry
 from keepaway.players.egocentric import belief_scales, players_in, read_beliefs
 from keepaway.players.features import feature_count
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model, make_model
 from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
+from keepaway.policies.base import AS_TAKERS, Policy
 from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, TAKER_POLICIES, choose
-from keepaway.policies.interface import action_names, names_a_file, user_policy
+from keepaway.policies.interface import FILE_FORMS, action_names, names_a_clone, names_a_file, user_policy
+from keepaway.policies.learned.clone import moved, read_clone
 from keepaway.policies.roles import taker_skill
 from keepaway.records import Rows, zeros
 from keepaway.sim.chance import Stream
 from keepaway.sim.params import Params, filled, resolve
+from keepaway.sim.state import LEFT, RIGHT
 from keepaway.sim.task import SIDES, check_region, team_sizes
-
-_AS_TAKERS = {"keepers": "hand", "takers": "agent"}
-
-
-class Policy:
-    """A policy that fills a slot, and that can also be called on observations.
-
-    Attributes:
-        env_options: the options of an environment that gives its observations and takes its actions.
-    """
-
-    observations: str
-    actions: str
-
-    def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
-        self.name, self._rng = name, np.random.default_rng(seed if seed is None else checks.seed(seed))
-        self.env_options = {"observations": self.observations, "actions": self.actions} | options
-
-    def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
-        raise NotImplementedError
-
-    def reset(self, rows: ArrayLike) -> None:
-        """Tell a policy with memory that these rows begin an episode. The scripts have none."""
-
-    def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None, rows: ArrayLike | None = None) -> Any:
-        """The action for one observation, or an array of them for a batch.
-
-        Args:
-            mask: the possible actions. If it is left out, all are.
-            rows: whose observations these are, for a policy with memory. By default 0, 1, and so on.
-        """
-        given = np.array(obs, ndmin=2)
-        if given.ndim != 2 or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
-            raise InputError(
-                f"{self.name} takes one agent's observation or a batch of them, all finite numbers"
-            )
-        masks = None if mask is None else np.array(mask, np.int8, ndmin=2)
-        numbers = np.arange(len(given)) if rows is None else np.array(rows, ndmin=1)
-        actions = self._act_for(given.astype(np.float32, order="C"), masks, numbers)
-        return actions if np.ndim(obs) == 2 else actions[0]
-
-    def _act_for(self, obs: NDArray[np.float32], mask: Any, rows: NDArray[Any]) -> Any:
-        return self.act(obs, mask, self._rng)
-
-    def __repr__(self) -> str:
-        return f"<Policy {self.name}: {self.observations} to {self.actions}>"
-
-    def _misfit(self, obs: NDArray[np.float32]) -> InputError:
-        return InputError(
-            f"{self.name} cannot read an observation of {obs.shape[1]} values: make the environment with "
-            f"policy.env_options, and give any other task to load_policy too"
-        )
-
-    def _region(self, players: int) -> tuple[float, float]:
-        return check_region(checks.plain(self.env_options.get("region")), {}, players)
 
 
 class Script(Policy):
@@ -128,12 +75,12 @@ class TakerScript(Script):
 
 
 class FromFile(Policy):
-    """A user's `my_file.py:Name`."""
+    """A user's `my_file.py:Name`, or object."""
 
-    def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
-        self.user = user_policy(name)
+    def __init__(self, given: object, seed: int | None, options: dict[str, Any]) -> None:
+        self.user = user_policy(given)
         self.observations, self.actions = self.user.observations, self.user.actions
-        super().__init__(name, seed, options)
+        super().__init__(self.user.name, seed, options)
         self._met: set[int] = set()
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
@@ -182,7 +129,7 @@ def _take_for_rows(
 def load_policy(
     name: str | PathLike[str], *, role: str | None = None, seed: int | None = None, **options: Any
 ) -> Policy:
-    """Get a built-in policy by its name, or a user's as `my_file.py:Name`.
+    """Get a built-in policy by its name, a learned one from its .npz, or a user's as `my_file.py:Name`.
 
     Args:
         role: "taker" for the `hand` taker. By default a name is a keeper's if there is such a keeper.
@@ -195,10 +142,12 @@ def load_policy(
     check_region(checks.plain(options.get("region")), {}, players)
     name = str(name)
     as_taker = role is not None and checks.choice("role", role, ("keeper", "taker")) == "taker"
+    if names_a_clone(name):
+        return moved(read_clone(name), options, None if role is None else RIGHT if as_taker else LEFT, seed)
     if names_a_file(name):
-        return FromFile(name, seed, (_AS_TAKERS if as_taker else {}) | options)
+        return FromFile(name, seed, (AS_TAKERS if as_taker else {}) | options)
     names = TAKER_POLICIES if as_taker else KEEPER_POLICIES if role else SCRIPTS
-    checks.choice("policy", name, [*names, "my_file.py:Name"])
+    checks.choice("policy", name, [*names, *FILE_FORMS])
     if as_taker or name not in KEEPER_POLICIES:
-        return TakerScript(name, seed, _AS_TAKERS | options)
+        return TakerScript(name, seed, AS_TAKERS | options)
     return KeeperScript(name, seed, options)

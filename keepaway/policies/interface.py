@@ -17,6 +17,7 @@ LEVELS = ("macro", "skills", "commands")
 MACRO, SKILLS, COMMANDS = range(len(LEVELS))
 VIEWS = ("features", "belief", "see", "qsr")
 FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
+FILE_FORMS = ("my_file.npz", "my_file.py:Name")
 
 
 def action_names(level: str, keepers: int) -> tuple[str, ...]:
@@ -34,6 +35,7 @@ class UserPolicy:
     actions: str
     file: PolicyFile | None = field(repr=False, compare=False)
     player: Any = field(repr=False)
+    learned_digest: str | None = None  # Of the file that `player` is a part of, if it was learned.
 
     @cached_property
     def remembers(self) -> bool:
@@ -55,10 +57,14 @@ class UserPolicy:
 
     @property
     def digest(self) -> str | None:
-        """Only code in a file can be identified."""
+        """Code can be identified only if it is in a file."""
         if self.file is None:
-            return None
+            return self.learned_digest
         return hashlib.sha256((self.name.rpartition(":")[2] + self.file.digest).encode()).hexdigest()[:16]
+
+
+def names_a_clone(text: str) -> bool:
+    return text.lower().endswith(".npz")
 
 
 def names_a_file(text: str) -> bool:

@@ -9,7 +9,7 @@ from keepaway.checks import MAX_SEED
 from keepaway.learning.learners import LEARNERS
 from keepaway.learning.learners.network import principal_axes
 from keepaway.learning.learners.preparing import BINS, fit_coding, stratified_sample
-from keepaway.policies.learned import cases
+from keepaway.policies.learned.classifiers import cases
 
 
 @pytest.mark.parametrize("kind", KINDS)

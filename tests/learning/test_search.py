@@ -8,7 +8,7 @@ from keepaway.learning import search
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
 from keepaway.players.egocentric import belief_scales
-from keepaway.policies.learned.qualitative import Qualitative
+from keepaway.policies.learned.relational.qualitative import Qualitative
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.calculi import Calculi
 from keepaway.sim.state import LEFT

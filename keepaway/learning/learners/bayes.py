@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.learning.learners.counting import PRIOR_ROWS, Group, Reals, Tally, smoothed
-from keepaway.policies.learned.bayes import MOST_MEMBERS, Bayes
+from keepaway.policies.learned.classifiers.bayes import MOST_MEMBERS, Bayes
 from keepaway.policies.learned.parts import Columns, Indices
 
 _LEAST_GAIN = 1e-3  # In nats a row.

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 from scipy.special import xlogy
 
 from keepaway.learning.learners.counting import Group, Reals, Tally, smoothed
-from keepaway.policies.learned.bayes import Bayes
+from keepaway.policies.learned.classifiers.bayes import Bayes
 from keepaway.policies.learned.parts import Columns, Indices
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.learning.learners.preparing import fit_coding, stratified_sample
-from keepaway.policies.learned.bayes import NO_MEMBER, Bayes
-from keepaway.policies.learned.inputs import Codes, Coding, in_chunks
+from keepaway.policies.learned.classifiers.bayes import NO_MEMBER, Bayes
+from keepaway.policies.learned.classifiers.inputs import Codes, Coding, in_chunks
+from keepaway.policies.learned.classifiers.sums import IMPOSSIBLE
 from keepaway.policies.learned.parts import Columns, Indices
-from keepaway.policies.learned.sums import IMPOSSIBLE
 
 Reals = NDArray[np.float64]
 Group = tuple[int, ...]

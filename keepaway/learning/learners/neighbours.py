@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.learning.learners.preparing import choose_cases
-from keepaway.policies.learned.cases import MOST_CASES
-from keepaway.policies.learned.neighbours import Neighbours
+from keepaway.policies.learned.classifiers.cases import MOST_CASES
+from keepaway.policies.learned.classifiers.neighbours import Neighbours
 from keepaway.policies.learned.parts import Columns, Indices
 
 

@@ -10,10 +10,10 @@ from sklearn.decomposition import PCA
 from sklearn.neural_network import MLPClassifier
 
 from keepaway.learning.learners.preparing import fit_scaling, library_seed, stratified_sample
-from keepaway.policies.learned.inputs import Coding, Scaling, in_chunks
-from keepaway.policies.learned.network import Network
+from keepaway.policies.learned.classifiers.inputs import Coding, Scaling, in_chunks
+from keepaway.policies.learned.classifiers.network import Network
+from keepaway.policies.learned.classifiers.sums import IMPOSSIBLE
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.sums import IMPOSSIBLE
 
 UNITS = 64
 _BATCH = 256

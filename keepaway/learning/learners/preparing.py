@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.policies.learned.cases import Cases, is_scaled, room_for_cases
-from keepaway.policies.learned.inputs import LEAST_SPREAD, UNUSED_EDGE, Coding, Scaling, chunks
+from keepaway.policies.learned.classifiers.cases import Cases, is_scaled, room_for_cases
+from keepaway.policies.learned.classifiers.inputs import LEAST_SPREAD, UNUSED_EDGE, Coding, Scaling, chunks
 from keepaway.policies.learned.parts import Columns, Indices, Table
 
 BINS = 12

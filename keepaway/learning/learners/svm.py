@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from sklearn.svm import SVC
 
 from keepaway.learning.learners.preparing import choose_cases
-from keepaway.policies.learned.cases import Cases
-from keepaway.policies.learned.inputs import in_chunks
+from keepaway.policies.learned.classifiers.cases import Cases
+from keepaway.policies.learned.classifiers.inputs import in_chunks
+from keepaway.policies.learned.classifiers.svm import SupportVectors, radial_basis
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.svm import SupportVectors, radial_basis
 
 MOST_ROWS = 6000
 _COST = 1.0

@@ -1,5 +1,6 @@
 """The parts of a policy as plain data, and the checks that they pass on their way back."""
 
+import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -35,6 +36,14 @@ class Shelf:
         """Unchecked."""
         self.require(name in self._packed, f"{name} is missing")
         return self._packed[name]
+
+    def plain(self, name: str) -> Any:
+        """Whatever JSON can hold."""
+        try:
+            json.dumps(self.value(name), allow_nan=False)
+        except (TypeError, ValueError, RecursionError):
+            self.require(False, f"{name} is missing, or is not plain data")
+        return self.value(name)
 
     def part(self, name: str) -> "Shelf":
         return Shelf(self.value(name), f"{self._place}{name}.")

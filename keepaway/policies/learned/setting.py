@@ -25,6 +25,10 @@ class Setting:
         )
 
     @property
+    def task(self) -> str:
+        return f"{self.keepers}v{self.takers}"
+
+    @property
     def players(self) -> int:
         return self.keepers + self.takers
 

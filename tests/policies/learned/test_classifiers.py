@@ -12,8 +12,7 @@ from toy_tasks import KINDS, assert_are_chances, choices, code_columns, number_c
 
 from keepaway.checks import InputError
 from keepaway.learning.learners import LEARNERS
-from keepaway.policies.learned import cases, inputs
-from keepaway.policies.learned.classifiers import pack_classifier, unpack_classifier
+from keepaway.policies.learned.classifiers import cases, inputs, pack_classifier, unpack_classifier
 from keepaway.policies.learned.packing import Shelf
 
 CLASSES = 4
@@ -39,7 +38,14 @@ def odd_arrays(array):
     if array.dtype.kind == "f":
         values = [np.nan, np.inf, 3e38, 9e11, -9e11, 1e6, -1e6, 1e-6, 1e-44, 0]
     else:
-        values = [0, 1, 4, 5, np.iinfo(array.dtype).max, *([-1, -2, -(2**63)] * (array.dtype.kind == "i"))]
+        values = [
+            0,
+            1,
+            4,
+            5,
+            np.iinfo(array.dtype).max,
+            *([-1, -2, np.iinfo(array.dtype).min] * (array.dtype.kind == "i")),
+        ]
     for value in values:
         yield np.full_like(array, value)
         yield np.where(np.arange(array.size).reshape(array.shape) == 0, value, array).astype(array.dtype)

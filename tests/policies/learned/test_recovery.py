@@ -9,7 +9,7 @@ from keepaway.envs import keepaway_v0
 from keepaway.learning.gathering import Gathering
 from keepaway.learning.recovery import fit_recovery, recovery_error
 from keepaway.policies.learned.packing import Shelf
-from keepaway.policies.learned.recovery import Recovery
+from keepaway.policies.learned.relational.recovery import Recovery
 from keepaway.policies.row_generator import RowGenerator
 from keepaway.qsr import Calculi
 from keepaway.sim.commands import DASH, KICK, TURN

@@ -8,9 +8,9 @@ import pytest
 from keepaway import InputError, qsr, run
 from keepaway.envs import keepaway_v0
 from keepaway.observers import load_trace
-from keepaway.policies.learned.metric import Metric
 from keepaway.policies.learned.packing import Shelf
-from keepaway.policies.learned.qualitative import Qualitative
+from keepaway.policies.learned.relational.metric import Metric
+from keepaway.policies.learned.relational.qualitative import Qualitative
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.state import LEFT, RIGHT
 

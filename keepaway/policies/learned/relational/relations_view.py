@@ -11,8 +11,8 @@ from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
 from keepaway.plugs import Plug
 from keepaway.policies.learned.parts import Table
-from keepaway.policies.learned.qualitative import relate_beliefs
-from keepaway.policies.learned.scenes import MOST_PLAYERS, REGIONS, Scene, make_scenes
+from keepaway.policies.learned.relational.qualitative import relate_beliefs
+from keepaway.policies.learned.relational.scenes import MOST_PLAYERS, REGIONS, Scene, make_scenes
 from keepaway.qsr.calculi import Calculi
 from keepaway.qsr.relating import Codes, Scheme, columns_of, schemes_of
 from keepaway.records import Fixed, Record, Rows, zeros

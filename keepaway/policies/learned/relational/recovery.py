@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from keepaway.checks import InputError
 from keepaway.jit import entry
-from keepaway.policies.learned.cases import Cases
-from keepaway.policies.learned.futures import (
+from keepaway.policies.learned.classifiers.cases import Cases
+from keepaway.policies.learned.classifiers.inputs import chunks
+from keepaway.policies.learned.packing import Packed, Shelf
+from keepaway.policies.learned.parts import Columns, Indices, Table
+from keepaway.policies.learned.relational.futures import (
     LANDMARKS,
     Stage,
     future_calculi,
@@ -18,12 +21,9 @@ from keepaway.policies.learned.futures import (
     present_columns,
     set_stage,
 )
-from keepaway.policies.learned.inputs import chunks
-from keepaway.policies.learned.matching import MOST_CODES, Arguments, make_room, match_futures
-from keepaway.policies.learned.packing import Packed, Shelf
-from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.qualitative import pack_calculi, unpack_calculi
-from keepaway.policies.learned.scenes import checked_beliefs
+from keepaway.policies.learned.relational.matching import MOST_CODES, Arguments, make_room, match_futures
+from keepaway.policies.learned.relational.qualitative import pack_calculi, unpack_calculi
+from keepaway.policies.learned.relational.scenes import checked_beliefs
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.calculi import Calculi
 from keepaway.qsr.relating import Codes, Scheme, relate, schemes_of

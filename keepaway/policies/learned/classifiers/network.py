@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.policies.learned.inputs import Coding, Scaling, in_chunks
+from keepaway.policies.learned.classifiers.inputs import Coding, Scaling, in_chunks
+from keepaway.policies.learned.classifiers.sums import picked_sums, softmax
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Table
-from keepaway.policies.learned.sums import picked_sums, softmax
 
 _MOST_UNITS = 4096
 _MOST_WEIGHT = 1e6  # Two layers of these cannot overflow.

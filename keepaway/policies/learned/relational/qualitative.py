@@ -12,7 +12,7 @@ from keepaway.players.features import Row
 from keepaway.players.model import Model
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.scenes import (
+from keepaway.policies.learned.relational.scenes import (
     REGIONS,
     Scene,
     checked_beliefs,

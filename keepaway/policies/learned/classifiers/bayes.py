@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.policies.learned.inputs import Coding, in_chunks
+from keepaway.policies.learned.classifiers.inputs import Coding, in_chunks
+from keepaway.policies.learned.classifiers.sums import picked_sums, softmax
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.sums import picked_sums, softmax
 
 MOST_MEMBERS = 6  # So the cells of a factor can be counted in 48 bits.
 NO_MEMBER = -1

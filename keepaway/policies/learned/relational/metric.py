@@ -9,7 +9,13 @@ from keepaway.jit import entry
 from keepaway.players.model import Model
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.scenes import Scene, checked_beliefs, make_scenes, read_scene, thing_names
+from keepaway.policies.learned.relational.scenes import (
+    Scene,
+    checked_beliefs,
+    make_scenes,
+    read_scene,
+    thing_names,
+)
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.history import LONGEST_HISTORY, History
 from keepaway.qsr.relating import state_names, write_states

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.policies.learned.cases import Cases
-from keepaway.policies.learned.inputs import in_chunks
+from keepaway.policies.learned.classifiers.cases import Cases
+from keepaway.policies.learned.classifiers.inputs import in_chunks
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Table
 

@@ -10,7 +10,15 @@ from keepaway.jit import kernel, routine
 from keepaway.players.features import Row
 from keepaway.players.kicking import ball_after_kick
 from keepaway.players.model import Model, Pose, after, after_moving
-from keepaway.policies.learned.scenes import BALL, SELF, Scene, aim_ball, make_scenes, read_scene, thing_names
+from keepaway.policies.learned.relational.scenes import (
+    BALL,
+    SELF,
+    Scene,
+    aim_ball,
+    make_scenes,
+    read_scene,
+    thing_names,
+)
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.calculi import Calculi, Calculus
 from keepaway.qsr.relating import Codes, Scheme, Thing, columns_of, relate_pair, schemes_of

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.policies.learned.inputs import Coding, Scaling
+from keepaway.policies.learned.classifiers.inputs import Coding, Scaling
+from keepaway.policies.learned.classifiers.sums import picked_sums, squared_distances
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Table
-from keepaway.policies.learned.sums import picked_sums, squared_distances
 
 DISTANCES = ("neighbourhood", "hamming", "euclidean")
 MOST_CASES = 8192

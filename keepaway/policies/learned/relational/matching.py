@@ -6,8 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import entry, kernel, routine
-from keepaway.policies.learned.futures import CYCLES, FUTURE, Stage, future_calculi, set_stage, simulate
 from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.relational.futures import (
+    CYCLES,
+    FUTURE,
+    Stage,
+    future_calculi,
+    set_stage,
+    simulate,
+)
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.relating import Codes
 from keepaway.records import Rows, zeros

@@ -1,13 +1,14 @@
 """Every kind of classifier that a policy's file can hold."""
 
-from keepaway.policies.learned.bayes import Bayes
-from keepaway.policies.learned.neighbours import Neighbours
-from keepaway.policies.learned.network import Network
+from keepaway.policies.learned.classifiers.bayes import Bayes
+from keepaway.policies.learned.classifiers.forest import Forest
+from keepaway.policies.learned.classifiers.neighbours import Neighbours
+from keepaway.policies.learned.classifiers.network import Network
+from keepaway.policies.learned.classifiers.svm import SupportVectors
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Classifier, Columns
-from keepaway.policies.learned.svm import SupportVectors
 
-_TYPES: tuple[type[Classifier], ...] = (SupportVectors, Bayes, Neighbours, Network)
+_TYPES: tuple[type[Classifier], ...] = (Forest, SupportVectors, Bayes, Neighbours, Network)
 CLASSIFIERS: dict[str, type[Classifier]] = {each.kind: each for each in _TYPES}
 
 

@@ -1,0 +1,1 @@
+"""Finding in a teacher's commands the moves that it makes, with their anchors and effects."""

@@ -1,0 +1,84 @@
+"""What a policy would have done in a teacher's place: the kind of command, or the decision."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from keepaway.checks import InputError
+from keepaway.envs.layout import Layout
+from keepaway.learning.decisions import decisions_in
+from keepaway.learning.examples import Examples
+from keepaway.observers.rebuilding import features_from_beliefs
+from keepaway.players.egocentric import HAS_BALL
+from keepaway.players.skills import OFF_BALL, ON_BALL
+from keepaway.policies import Policy
+from keepaway.policies.built_in import FromFile
+from keepaway.policies.learned.actors import COMMAND_KINDS, Decisions
+from keepaway.policies.learned.clone import Clone
+from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.pupil import Pupil
+from keepaway.policies.learned.relational.relations_view import relation_rows
+from keepaway.sim.commands import DASH
+
+
+class Questions(NamedTuple):
+    """The rows that a policy is asked about, and the teacher's answers as places in `names`."""
+
+    examples: Examples
+    answers: Indices
+    names: tuple[str, ...]
+
+
+def questions_for(policy: Policy, examples: Examples) -> Questions:
+    if policy.actions == "skills" or policy.observations == "see":
+        raise InputError(
+            f"{policy.name} goes from {policy.observations} to {policy.actions}. "
+            "Only macro actions and commands can be scored, and not from percepts"
+        )
+    if policy.actions == "commands":
+        return Questions(examples, examples.kinds - DASH, tuple(COMMAND_KINDS.values()))
+    return Questions(*decisions_in(examples), Decisions(examples.setting.keepers).names)
+
+
+def predictions(policy: Policy, examples: Examples) -> Indices:
+    """For the examples of `questions_for`."""
+    if not isinstance(policy, Clone):
+        return _asked(policy, examples)
+    predicted = np.zeros(len(examples), np.intp)
+    for player in np.unique(examples.players).tolist():
+        rows = examples.players == player
+        predicted[rows] = pupils_answers(policy.pupil_of(player), examples[rows])
+    return predicted
+
+
+def pupils_answers(pupil: Pupil, examples: Examples) -> Indices:
+    pupil.reset()
+    classes = pupil.choose(examples.beliefs, examples.runs)
+    return classes if pupil.actions == "macro" else pupil.actor.kinds[classes] - DASH
+
+
+def _asked(policy: Policy, examples: Examples) -> Indices:
+    """One with memory is led through each run a cycle at a time."""
+    setting, shown = examples.setting, _observations(policy.observations, examples)
+    layout = Layout(setting.models[0], setting.keepers, setting.takers, policy.observations, policy.actions)
+    masks = layout.masks(0)[np.where(examples.beliefs[:, HAS_BALL] > 0, ON_BALL, OFF_BALL)]
+    if isinstance(policy, FromFile) and policy.user.remembers:
+        given: Any = []
+        for row, begins in enumerate(np.diff(examples.runs, prepend=-1) != 0):
+            if begins:
+                policy.reset([0])
+            given.append(policy(shown[row], masks[row]))
+    else:
+        given = policy(shown, masks)
+    actions = layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
+    if layout.choices:
+        return actions.astype(np.intp)
+    return np.asarray(actions.reshape(len(shown), -1)[:, : len(COMMAND_KINDS)].argmax(axis=1))
+
+
+def _observations(view: str, examples: Examples) -> Table:
+    setting = examples.setting
+    if view == "belief":
+        return examples.beliefs
+    convert = relation_rows if view == "qsr" else features_from_beliefs
+    return convert(setting.models, setting.players, examples.beliefs)

@@ -1,0 +1,94 @@
+"""What turns a clone's choice of class into an environment's action."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.players.command_box import command_rows
+from keepaway.policies.interface import action_names
+from keepaway.policies.learned.packing import Packed, Shelf
+from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.relational.recovery import KINDS, Recovery
+from keepaway.policies.learned.setting import Setting
+from keepaway.sim.commands import KICK
+from keepaway.sim.state import LEFT
+
+COMMAND_KINDS = {kind: name for name, kind in KINDS.items()}
+
+
+class Actor(Protocol):
+    kind: ClassVar[str]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the classes."""
+
+    @property
+    def kinds(self) -> Indices:
+        """DASH, TURN or KICK for each class."""
+
+    def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> NDArray[Any]: ...
+
+    def pack(self) -> Packed: ...
+
+    @classmethod
+    def unpack(cls, shelf: Shelf, setting: Setting) -> Self: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Recovering:
+    """The classes are dash, turn and kick, with arguments recovered by simulation. The neck is still."""
+
+    kind: ClassVar[str] = "recovering"
+
+    recovery: Recovery
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.recovery.precedents)
+
+    @property
+    def kinds(self) -> Indices:
+        return np.array([KINDS[name] for name in self.names])
+
+    def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> Table:
+        kinds, models = self.kinds[classes], self.recovery.setting.models
+        arguments = np.pad(self.recovery.arguments(beliefs, kinds, rng), ((0, 0), (0, 1)))
+        return command_rows(models, kinds, arguments)
+
+    def pack(self) -> Packed:
+        return self.recovery.pack()
+
+    @classmethod
+    def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
+        return cls(Recovery.unpack(shelf, setting))
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """The classes are the macro actions, which the built-in skills carry out."""
+
+    kind: ClassVar[str] = "decisions"
+
+    keepers: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return action_names("macro", self.keepers)
+
+    @property
+    def kinds(self) -> Indices:
+        return np.full(self.keepers, KICK)
+
+    def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> NDArray[Any]:
+        return classes
+
+    def pack(self) -> Packed:
+        return {}
+
+    @classmethod
+    def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
+        shelf.require(setting.side == LEFT, "kind is decisions, which only keepers make")
+        return cls(setting.keepers)

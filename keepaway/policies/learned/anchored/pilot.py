@@ -1,0 +1,163 @@
+"""A clone of trees as one compiled function, which the loop calls for each of its players."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.jit import entry, routine
+from keepaway.players.command_box import COMMAND_NAMES
+from keepaway.players.features import Row
+from keepaway.players.mind import Mind, Track, Tracks
+from keepaway.players.model import Model
+from keepaway.plugs import Plug
+from keepaway.policies.learned.anchored.features import MOST_FEATURES, describe
+from keepaway.policies.learned.anchored.repertoire import Repertoire, carry_out
+from keepaway.policies.learned.anchored.surroundings import (
+    NO_PLACES,
+    ON_BALL,
+    SITUATIONS,
+    Surroundings,
+    look_around,
+    make_surroundings,
+    recall,
+)
+from keepaway.policies.learned.choosing import pick
+from keepaway.policies.learned.classifiers.forest import (
+    MOST_CLASSES,
+    MOST_NODES,
+    MOST_TREES,
+    MOST_VALUES,
+    Forest,
+    Grove,
+    Node,
+    Numbers,
+    Trees,
+    leaf_values,
+    vote,
+)
+from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.setting import Setting
+from keepaway.records import DTYPES, Fixed, Record, Rows, zeros
+
+ByClass = Annotated[Numbers, Fixed(MOST_CLASSES, np.int32)]
+
+
+class _Panel(Record):
+    """The trees of one situation."""
+
+    grove: Grove
+    roots: Annotated[Numbers, Fixed(MOST_TREES, np.int32)]
+    labels: ByClass
+    kinds: ByClass
+    effect_roots: ByClass
+    moves: Annotated[Numbers, Fixed(3 * MOST_CLASSES, np.int32)]
+
+
+class _Program(Record):
+    """It is mostly room that is never touched, and that takes no memory."""
+
+    decides: bool  # Between holding and passing, and not between moves.
+    around: Surroundings
+    features: Annotated[Row, Fixed(MOST_FEATURES, np.float32)]
+    chances: Annotated[Row, Fixed(MOST_CLASSES, np.float32)]
+    walk: Annotated[NDArray[np.uint32], Fixed(MOST_TREES, np.uint32)]
+    panels: Annotated[Rows[_Panel], Fixed(len(SITUATIONS), cast(type, DTYPES[_Panel]))]
+    nodes: Annotated[Any, Fixed(MOST_NODES, cast(type, DTYPES[Node]))]
+    values: Annotated[Row, Fixed(MOST_VALUES, np.float32)]
+
+
+class Pilot:
+    """It has room of its own to work in, so each thread needs its own.
+
+    Args:
+        forests: by situation, with the clone's class for each of the forest's.
+        kinds: of the clone's classes.
+        repertoire: None if the classes are decisions.
+    """
+
+    def __init__(
+        self,
+        setting: Setting,
+        forests: Mapping[int, tuple[Forest, Indices]],
+        kinds: Indices,
+        repertoire: Repertoire | None,
+    ) -> None:
+        self._setting, self._programs, self._nodes, self._values = setting, zeros(_Program, 1), 0, 0
+        program = self._programs[0]
+        program.decides, program.around = (
+            repertoire is None,
+            make_surroundings(setting, repertoire.places if repertoire else NO_PLACES)[0],
+        )
+        for situation, (forest, labels) in forests.items():
+            panel, count = program.panels[situation], len(labels)
+            panel.grove, panel.roots[: len(forest.trees.roots)] = forest.groves[0], self._plant(forest.trees)
+            panel.labels[:count], panel.kinds[:count] = labels, kinds[labels]
+            if repertoire:
+                panel.effect_roots[:count] = self._plant(repertoire.effects[situation])[labels]
+                moves = np.column_stack([repertoire.forms, repertoire.anchors, repertoire.necks[situation]])
+                panel.moves[: 3 * count] = moves[labels].ravel()
+
+    @staticmethod
+    def has_room(parts: list[Trees]) -> bool:
+        nodes, values = sum(len(trees.children) for trees in parts), sum(trees.values.size for trees in parts)
+        return nodes <= MOST_NODES and values <= MOST_VALUES
+
+    def plug(self) -> Plug:
+        examples = self._setting.models[0], zeros(Mind), zeros(Track, 1), np.zeros(1, np.float32)
+        return Plug(_steer_seat, self._programs[0], *examples)
+
+    def actions(self, beliefs: Table) -> NDArray[Any]:
+        """For checked rows of "belief"."""
+        decides, setting = self._programs[0].decides, self._setting
+        actions = np.empty((len(beliefs), 1 if decides else len(COMMAND_NAMES)), np.float32)
+        _steer_rows(
+            self._programs, setting.models, zeros(Mind, 1), zeros(Track, setting.players), beliefs, actions
+        )
+        return actions[:, 0].astype(np.int64) if decides else actions.clip(-1.0, 1.0)
+
+    def _plant(self, trees: Trees) -> Numbers:
+        """Add them to the program's nodes, and tell where their roots now are."""
+        program, nodes, first_node, first_value = self._programs[0], trees.nodes(), self._nodes, self._values
+        nodes["child"] += first_node
+        nodes["values"] += first_value
+        self._nodes, self._values = first_node + len(nodes), first_value + trees.values.size
+        program.nodes[first_node : self._nodes] = nodes
+        program.values[first_value : self._values] = trees.values.ravel()
+        return trees.roots + np.int32(first_node)
+
+
+@routine
+def _steer(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: Row) -> None:
+    around, features = program.around, program.features
+    look_around(model, mind, tracks, around)
+    situation = ON_BALL if program.decides else around.situation
+    panel = program.panels[situation]
+    describe(model, around, situation, features)
+    vote(panel.grove, program.nodes, program.values, panel.roots, program.walk, features, program.chances)
+    choice = pick(program.chances, panel.kinds, panel.grove.classes)
+    if program.decides:
+        action[0] = panel.labels[choice]
+    else:
+        effect = program.values[leaf_values(program.nodes, panel.effect_roots[choice], features) :]
+        carry_out(model, around.stance, around.anchors, panel.moves[3 * choice :], effect, action)
+
+
+@entry
+def _steer_seat(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: Row) -> None:
+    _steer(program, model, mind, tracks, action)
+
+
+@entry
+def _steer_rows(
+    programs: Rows[_Program],
+    models: Rows[Model],
+    minds: Rows[Mind],
+    tracks: Tracks,
+    beliefs: Table,
+    actions: Table,
+) -> None:
+    for at in range(len(beliefs)):
+        recall(models[0], beliefs[at], minds[0], tracks, programs[0].around)
+        _steer(programs[0], models[0], minds[0], tracks, actions[at])
