@@ -1,21 +1,23 @@
 """Hold or pass: as recorded, or else inferred from a player's kicks."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keepaway.checks import InputError
 from keepaway.learning.anchoring.evidence import Evidence
 from keepaway.learning.examples import NOT_RECORDED, Examples
+from keepaway.policies.learned.anchored.aims import NO_AIMS
 from keepaway.policies.learned.anchored.egocentric import outlook_of
 from keepaway.policies.learned.anchored.moves import LAY, ROLL
-from keepaway.policies.learned.anchored.surroundings import AHEAD, NO_PLACES, ON_BALL, OTHERS
+from keepaway.policies.learned.anchored.surroundings import AHEAD, ON_BALL, OTHERS
 from keepaway.policies.learned.parts import Indices
 from keepaway.sim.commands import KICK
 from keepaway.sim.state import LEFT
 
 _WIDEST_PASS = 30.0  # Degrees from the team-mate.
 _LEAST_ROLL = 0.7  # Of the way to the team-mate.
-# A kick that lays the ball this near, just before a pass, prepares that pass.
-_READY_SHARE_OF_REACH = 0.62
+_READY_SHARE_OF_REACH = 0.62  # A ball that is laid this near in front is ready for a hard kick.
+_STOPPED_SHARE, _STOPPED_MARGIN = 0.3, 0.15  # Of the ball's speed, and in metres a cycle.
 
 
 def decisions_in(examples: Examples) -> tuple[Examples, Indices]:
@@ -29,24 +31,39 @@ def decisions_in(examples: Examples) -> tuple[Examples, Indices]:
 
 
 def inferred_decisions(examples: Examples) -> Indices:
-    """A pass is a kick that sends the ball most of the way to a team-mate. All else on the ball holds."""
-    setting, evidence = examples.setting, Evidence.of(examples, NO_PLACES)
-    model, kicks = setting.models[0], np.flatnonzero(examples.kinds == KICK)
-    on_ball = outlook_of(setting, NO_PLACES, examples.beliefs).situations == ON_BALL
-    decisions = np.where(on_ball, 0, -1)
-    if setting.keepers == 1:
-        return decisions
-    kicked = evidence[kicks]
-    off = np.abs([kicked.effects(ROLL, OTHERS + mate)[:, 0] for mate in range(setting.keepers - 1)])
-    mates, laid = off.argmin(axis=0), kicked.effects(LAY, AHEAD)[:, 1]
-    distance = np.abs(kicked.outlook.anchors[np.arange(len(kicks)), OTHERS + mates])
-    rolls_far = kicked.effects(ROLL, AHEAD)[:, 1] > _LEAST_ROLL * distance * (1.0 - model.params.ball_decay)
-    is_pass = (off.min(axis=0) < _WIDEST_PASS) & rolls_far & ((laid > model.reach) | (off.min(axis=0) < 5.0))
-    decisions[kicks[is_pass]] = 1 + mates[is_pass]
-
-    follows = (np.diff(examples.cycles[kicks]) == 1) & (np.diff(examples.runs[kicks]) == 0)
-    prepares = np.flatnonzero(
-        follows & is_pass[1:] & ~is_pass[:-1] & (laid[:-1] < _READY_SHARE_OF_REACH * model.reach)
-    )
-    decisions[kicks[prepares]], decisions[kicks[prepares + 1]] = 1 + mates[prepares + 1], -1
+    """A pass can take several kicks, and is decided at the first. All else on the ball is a hold."""
+    passes, readies, stops = _read_kicks(examples)
+    goes_on = np.append((np.diff(examples.cycles) == 1) & (np.diff(examples.runs) == 0), False)
+    for row in np.flatnonzero((readies | stops) & goes_on)[::-1]:
+        passes[row] = passes[row + 1]
+    on_ball = outlook_of(examples.setting, NO_AIMS, examples.beliefs).situations == ON_BALL
+    # Of a pass that was made ready and never sent, there is no telling whom it was for.
+    decisions = np.where(passes > 0, passes, np.where(on_ball & ~readies, 0, -1))
+    decisions[1:][(((passes > 0) | readies) & goes_on)[:-1]] = -1
     return decisions
+
+
+def _read_kicks(examples: Examples) -> tuple[Indices, NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each row: k if it sends the ball to team-mate k, and whether it lays it ready or stops it."""
+    passes, (readies, stops) = np.zeros(len(examples), np.intp), np.zeros((2, len(examples)), bool)
+    model, mates, rows = examples.setting.models[0], examples.setting.team_size - 1, examples.kinds == KICK
+    if not mates:
+        return passes, readies, stops
+    kicks = Evidence.of(examples[rows], NO_AIMS)
+    offs = np.abs([kicks.effects(ROLL, OTHERS + mate)[:, 0] for mate in range(mates)])
+    mate, off = offs.argmin(axis=0), offs.min(axis=0)
+    (laid_angle, laid), speed = kicks.effects(LAY, AHEAD).T, kicks.effects(ROLL, AHEAD)[:, 1]
+    distance = np.abs(kicks.outlook.anchors[np.arange(len(kicks)), OTHERS + mate])
+    rolls_there = speed > _LEAST_ROLL * distance * (1.0 - model.params.ball_decay)
+    is_pass = rolls_there & (off < np.where(laid > model.reach, _WIDEST_PASS, _WIDEST_PASS / 6))
+    passes[rows] = is_pass * (1 + mate)
+    stops[rows] = ~is_pass & (
+        speed < _STOPPED_SHARE * np.abs(kicks.outlook.stances["ball_vel"]) - _STOPPED_MARGIN
+    )
+    readies[rows] = (
+        ~is_pass
+        & ~stops[rows]
+        & (laid < _READY_SHARE_OF_REACH * model.reach)
+        & (np.abs(laid_angle) < _WIDEST_PASS)
+    )
+    return passes, readies, stops

@@ -10,7 +10,8 @@ from keepaway.learning.anchoring.effects import fit_effect, neck_anchor
 from keepaway.learning.anchoring.evidence import Evidence
 from keepaway.learning.anchoring.finding import find_moves, fixed_moves, label_moves
 from keepaway.learning.anchoring.places import find_places
-from keepaway.learning.decisions import decisions_in
+from keepaway.learning.anchoring.receivers import find_taste
+from keepaway.learning.decisions import decisions_in, inferred_decisions
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
 from keepaway.learning.learners.trees import fit_forest, leaf
@@ -18,9 +19,10 @@ from keepaway.learning.recipe import Recipe
 from keepaway.learning.recovery import fit_recovery
 from keepaway.learning.search import search_representations
 from keepaway.policies.learned.actors import COMMAND_KINDS, Actor, Decisions, Recovering
+from keepaway.policies.learned.anchored.aims import NO_AIMS, Aims
 from keepaway.policies.learned.anchored.egocentric import Egocentric, outlook_of
 from keepaway.policies.learned.anchored.repertoire import Repertoire
-from keepaway.policies.learned.anchored.surroundings import AWAY, NO_PLACES, ON_BALL, RACING, SITUATIONS
+from keepaway.policies.learned.anchored.surroundings import AWAY, ON_BALL, RACING, SITUATIONS
 from keepaway.policies.learned.classifiers.forest import Forest, Trees
 from keepaway.policies.learned.parts import Indices, Representation
 from keepaway.policies.learned.pupil import ANY, THE_REST, Expert, Pupil
@@ -33,7 +35,7 @@ from keepaway.sim.state import LEFT
 Advance = Callable[[float], None]  # Is told the share of the work that is done.
 
 # Most of a clone's time goes to the cycles away from the ball, and its play turns on those in the race.
-_FOREST_TREES = {AWAY: 8, RACING: 24}
+_FORESTS = {AWAY: {"trees": 8, "depth": 12, "least": 3}, RACING: {"trees": 24}}
 _MOST_VALUES = 200_000_000  # Rows times columns, of one representation.
 
 
@@ -42,8 +44,8 @@ def fit_pupil(examples: Examples, recipe: Recipe, advance: Advance = lambda shar
     actor: Actor
     if recipe.level == "decision":
         examples, labels = decisions_in(examples)
-        actor = Decisions(examples.setting.keepers)
-        _check_decisions(labels, actor.names)
+        _check_decisions(labels)
+        actor, labels = _fit_decisions(examples, labels, recipe)
     else:
         _check_commands(examples)
         actor, labels = (_fit_recovery if recipe.parameters == "simulated" else _fit_repertoire)(
@@ -55,7 +57,7 @@ def fit_pupil(examples: Examples, recipe: Recipe, advance: Advance = lambda shar
     return Pupil(examples.setting, actor, experts)
 
 
-def _check_decisions(labels: Indices, names: tuple[str, ...]) -> None:
+def _check_decisions(labels: Indices) -> None:
     if not len(labels):
         raise InputError("these players never had the ball, so they made no decision to learn from")
     if not labels.any():
@@ -75,6 +77,15 @@ def _check_commands(examples: Examples) -> None:
             )
 
 
+def _fit_decisions(examples: Examples, decisions: Indices, recipe: Recipe) -> tuple[Actor, Indices]:
+    setting = examples.setting
+    if recipe.representation != "egocentric":  # It has nothing about the receiver.
+        return Decisions(setting, NO_AIMS), decisions
+    aims = Aims(taste=find_taste(examples, decisions))
+    to_receiver = decisions == 1 + outlook_of(setting, aims, examples.beliefs).receivers
+    return Decisions(setting, aims), np.where(to_receiver, setting.keepers, decisions)
+
+
 def _fit_recovery(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]:
     actor = Recovering(fit_recovery(examples, recipe.calculi or Calculi(), recipe.seed))
     return actor, np.searchsorted(actor.kinds, examples.kinds)
@@ -86,16 +97,23 @@ def _fit_repertoire(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]
         np.random.default_rng(recipe.seed),
         recipe.parameters == "fixed",
     )
-    places = NO_PLACES if is_fixed else find_places(Evidence.of(examples, NO_PLACES), rng)
-    evidence = Evidence.of(examples, places)
+    aims = (
+        NO_AIMS
+        if is_fixed
+        else Aims(
+            find_places(Evidence.of(examples, NO_AIMS), rng),
+            find_taste(examples, inferred_decisions(examples)),
+        )
+    )
+    evidence = Evidence.of(examples, aims)
     moves = fixed_moves(evidence) if is_fixed else find_moves(evidence, rng)
     used, labels = np.unique(label_moves(evidence, moves), return_inverse=True)
     moves = [moves[label] for label in used]
 
-    situations, effects, necks = outlook_of(setting, places, examples.beliefs).situations, [], []
+    situations, effects, necks = outlook_of(setting, aims, examples.beliefs).situations, [], []
     for situation in range(len(SITUATIONS)):
         rows = [np.flatnonzero((situations == situation) & (labels == label)) for label in range(len(moves))]
-        shown = Egocentric(setting, places, situation)
+        shown = Egocentric(setting, aims, situation)
         trees = [
             leaf(move[2:], len(own))
             if is_fixed
@@ -107,7 +125,7 @@ def _fit_repertoire(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]
     table = np.array(moves)
     forms, anchors = (table[:, column].astype(np.int32) for column in (0, 1))
     usual = table[:, 2:].astype(np.float32)
-    return Repertoire(setting, places, forms, anchors, usual, effects, np.array(necks, np.int32)), labels
+    return Repertoire(setting, aims, forms, anchors, usual, effects, np.array(necks, np.int32)), labels
 
 
 def _fit_experts(
@@ -118,7 +136,7 @@ def _fit_experts(
         return [_fit_expert(ANY, Metric(setting, recipe.history, collapsed), examples, labels, recipe)]
     if recipe.representation == "egocentric":
         if isinstance(actor, Decisions):
-            return [_fit_expert(ANY, Egocentric(setting, NO_PLACES, ON_BALL), examples, labels, recipe)]
+            return [_fit_expert(ANY, Egocentric(setting, actor.aims, ON_BALL), examples, labels, recipe)]
         return _fit_situations(examples, labels, actor, recipe, advance)
     relations = Qualitative(setting, recipe.calculi or Calculi(), recipe.history, collapsed)
     if recipe.representation == "qsr":
@@ -142,10 +160,10 @@ def _fit_experts(
 def _fit_situations(
     examples: Examples, labels: Indices, actor: Actor, recipe: Recipe, advance: Advance
 ) -> list[Expert]:
-    places = actor.places if isinstance(actor, Repertoire) else NO_PLACES
-    situations, experts = outlook_of(examples.setting, places, examples.beliefs).situations, []
+    aims = actor.aims if isinstance(actor, Repertoire) else NO_AIMS
+    situations, experts = outlook_of(examples.setting, aims, examples.beliefs).situations, []
     for situation in range(len(SITUATIONS)):
-        shown, rows = Egocentric(examples.setting, places, situation), situations == situation
+        shown, rows = Egocentric(examples.setting, aims, situation), situations == situation
         if rows.any():
             experts.append(_fit_expert(situation, shown, examples[rows], labels[rows], recipe))
         else:
@@ -171,8 +189,8 @@ def _fit_expert(
     table = shown.rows(examples.beliefs[rows], examples.runs[rows])
     shown.forget()
     learner = LEARNERS[recipe.method]
-    if learner is fit_forest and situation in _FOREST_TREES:
-        learner = partial(fit_forest, trees=_FOREST_TREES[situation])
+    if learner is fit_forest and situation in _FORESTS:
+        learner = partial(fit_forest, **_FORESTS[situation])
     return Expert(
         situation,
         shown,

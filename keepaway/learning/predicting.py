@@ -13,7 +13,8 @@ from keepaway.players.egocentric import HAS_BALL
 from keepaway.players.skills import OFF_BALL, ON_BALL
 from keepaway.policies import Policy
 from keepaway.policies.built_in import FromFile
-from keepaway.policies.learned.actors import COMMAND_KINDS, Decisions
+from keepaway.policies.interface import action_names
+from keepaway.policies.learned.actors import COMMAND_KINDS
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.pupil import Pupil
@@ -37,7 +38,7 @@ def questions_for(policy: Policy, examples: Examples) -> Questions:
         )
     if policy.actions == "commands":
         return Questions(examples, examples.kinds - DASH, tuple(COMMAND_KINDS.values()))
-    return Questions(*decisions_in(examples), Decisions(examples.setting.keepers).names)
+    return Questions(*decisions_in(examples), action_names("macro", examples.setting.keepers))
 
 
 def predictions(policy: Policy, examples: Examples) -> Indices:
@@ -54,7 +55,9 @@ def predictions(policy: Policy, examples: Examples) -> Indices:
 def pupils_answers(pupil: Pupil, examples: Examples) -> Indices:
     pupil.reset()
     classes = pupil.choose(examples.beliefs, examples.runs)
-    return classes if pupil.actions == "macro" else pupil.actor.kinds[classes] - DASH
+    if pupil.actions == "macro":
+        return pupil.actor.actions(examples.beliefs, classes, np.random.default_rng(0))
+    return pupil.actor.kinds[classes] - DASH
 
 
 def _asked(policy: Policy, examples: Examples) -> Indices:

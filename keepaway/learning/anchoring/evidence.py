@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from keepaway.jit import entry
 from keepaway.learning.examples import Examples
 from keepaway.players.model import Model
+from keepaway.policies.learned.anchored.aims import Aims
 from keepaway.policies.learned.anchored.egocentric import Outlook, outlook_of
 from keepaway.policies.learned.anchored.moves import command_for, effect_of, kind_of, miss, neck_for
-from keepaway.policies.learned.anchored.surroundings import OTHERS, Points, Stance
+from keepaway.policies.learned.anchored.surroundings import OTHERS, RECEIVER, Points, Stance
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Rows
@@ -38,13 +39,13 @@ class Evidence:
     sent: Reals
 
     @classmethod
-    def of(cls, examples: Examples, places: Points) -> Self:
+    def of(cls, examples: Examples, aims: Aims) -> Self:
         setting = examples.setting
-        outlook = outlook_of(setting, places, examples.grounds)
+        outlook = outlook_of(setting, aims, examples.grounds)
         if examples.beliefs is not examples.grounds:
             # Beliefs may have two players in the other order, and a move must name the one that they mean.
-            others = slice(OTHERS, OTHERS + setting.players - 1)
-            outlook.anchors[:, others] = outlook_of(setting, places, examples.beliefs).anchors[:, others]
+            others = slice(RECEIVER, OTHERS + setting.players - 1)
+            outlook.anchors[:, others] = outlook_of(setting, aims, examples.beliefs).anchors[:, others]
         return cls(setting, outlook, np.column_stack([examples.kinds, examples.arguments, examples.necks]))
 
     def __len__(self) -> int:

@@ -8,16 +8,23 @@ import numpy as np
 from keepaway.learning.anchoring.evidence import Evidence, Move
 from keepaway.policies.learned.actors import COMMAND_KINDS
 from keepaway.policies.learned.anchored.moves import DRAW_LEVEL, FACE, LAY, ROLL, kind_of
-from keepaway.policies.learned.anchored.surroundings import AHEAD, BALL_NEXT, MEETING, OTHERS, SITUATIONS
+from keepaway.policies.learned.anchored.surroundings import (
+    AHEAD,
+    BALL_NEXT,
+    MEETING,
+    ON_BALL,
+    OTHERS,
+    SITUATIONS,
+)
 from keepaway.policies.learned.classifiers.forest import MOST_CLASSES
 from keepaway.policies.learned.parts import Indices
 from keepaway.sim.commands import DASH, KICK, TURN
 
 MOST_FIXED_MOVES = 32
-_SAMPLE, _PROPOSALS = 2_000, 80
+_SAMPLE, _PROPOSALS = 3_000, 40
 _MOST_OF_A_GROUP = 24
 _EXPLAINED = 2.5  # A command that a move misses by less needs no other.
-_LEAST_ROWS, _LEAST_SHARE = 2.5, 0.006
+_LEAST_ROWS, _LEAST_SHARE = 2.5, 0.004
 _ROUNDS, _SPREADS = 10, (0.3, 10.0)
 
 
@@ -26,18 +33,20 @@ def find_moves(evidence: Evidence, rng: np.random.Generator) -> list[Move]:
     moves: list[Move] = []
     for kind, rows in _groups(evidence):
         sample = evidence[rng.permutation(rows)[:_SAMPLE]]
-        least, most = max(_LEAST_ROWS, _LEAST_SHARE * len(sample)), len(moves) + _MOST_OF_A_GROUP
+        least, most = (
+            max(_LEAST_ROWS, _LEAST_SHARE * len(sample)),
+            min(len(moves) + _MOST_OF_A_GROUP, MOST_CLASSES - len(COMMAND_KINDS)),
+        )
+        rest = sample[(sample.misses(moves) >= _EXPLAINED).all(axis=1)]
         for propose in (_plain_moves, _observed_moves):
-            rest = sample[(sample.misses(moves) >= _EXPLAINED).all(axis=1)]
-            candidates = propose(rest, kind)
-            misses = rest.misses(candidates)
-            while misses.size and len(moves) < min(most, MOST_CLASSES - len(COMMAND_KINDS)):
+            while len(moves) < most and (candidates := propose(rest, kind)):
+                misses = rest.misses(candidates)
                 closeness = (1.0 / (1.0 + np.square(misses))).sum(axis=0)
                 best = int(closeness.argmax())
                 if closeness[best] < least or not (misses[:, best] < _EXPLAINED).any():
                     break
                 moves.append(candidates[best])
-                misses = misses[misses[:, best] >= _EXPLAINED]
+                rest = rest[misses[:, best] >= _EXPLAINED]
         if not any(kind_of(move.form) == kind for move in moves):
             form = {DASH: DASH, TURN: FACE, KICK: ROLL}[kind]
             moves.append(Move(form, AHEAD, *np.median(sample.effects(form, AHEAD), axis=0).tolist()))
@@ -76,7 +85,9 @@ def label_moves(evidence: Evidence, moves: list[Move]) -> Indices:
 
 def _groups(evidence: Evidence) -> Iterator[tuple[int, Indices]]:
     """The rows of each kind of command in each situation, the largest groups of a kind first."""
-    kinds, situations = evidence.kinds, evidence.outlook.situations
+    # A log has some kicks at a ball that is just out of reach. They were meant like the others.
+    kinds = evidence.kinds
+    situations = np.where(kinds == KICK, ON_BALL, evidence.outlook.situations)
     for kind in COMMAND_KINDS:
         groups = [np.flatnonzero((kinds == kind) & (situations == each)) for each in range(len(SITUATIONS))]
         yield from ((kind, rows) for rows in sorted(groups, key=len, reverse=True) if len(rows))

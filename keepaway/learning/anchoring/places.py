@@ -3,8 +3,9 @@
 import numpy as np
 
 from keepaway.learning.anchoring.evidence import Evidence, Move
+from keepaway.policies.learned.anchored.aims import MOST_PLACES
 from keepaway.policies.learned.anchored.moves import FACE
-from keepaway.policies.learned.anchored.surroundings import AHEAD, CENTRE, EAST, MOST_PLACES, Points
+from keepaway.policies.learned.anchored.surroundings import AHEAD, CENTRE, EAST, Points
 from keepaway.sim.commands import TURN
 
 _MOST_TURNS = 2_000
@@ -14,7 +15,7 @@ _SHARPNESS = np.radians(1.5)
 _LEAST_TURNS, _LEAST_SHARE, _LEAST_SHARE_OF_THE_REST = 10, 0.015, 0.04
 
 
-def find_places(evidence: Evidence, rng: np.random.Generator) -> Points:
+def find_places(evidence: Evidence, rng: np.random.Generator) -> tuple[complex, ...]:
     """`evidence` has no places yet."""
     turns = evidence[(evidence.kinds == TURN) & ~evidence.is_cut_short]
     known = [Move(FACE, anchor, 0.0, 0.0) for anchor in range(turns.outlook.anchors.shape[1])]
@@ -40,10 +41,10 @@ def find_places(evidence: Evidence, rng: np.random.Generator) -> Points:
         best = int(totals.argmax())
         if totals[best] < max(_LEAST_TURNS, _LEAST_SHARE * len(turns), _LEAST_SHARE_OF_THE_REST * left.sum()):
             break
-        places.append(grid[best])
+        places.append(complex(grid[best]))
         explained = left & (np.abs(np.angle((grid[best] - origins) * aims.conj())) < 3 * _SHARPNESS)
         totals, left = totals - votes[explained].sum(axis=0), left & ~explained
-    return np.array(places, np.complex128)
+    return tuple(places)
 
 
 def _steps(half: float) -> Points:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from keepaway.players.command_box import command_rows
 from keepaway.policies.interface import action_names
+from keepaway.policies.learned.anchored.aims import Aims
+from keepaway.policies.learned.anchored.egocentric import outlook_of
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.relational.recovery import KINDS, Recovery
@@ -66,29 +68,34 @@ class Recovering:
         return cls(Recovery.unpack(shelf, setting))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decisions:
-    """The classes are the macro actions, which the built-in skills carry out."""
+    """The classes are the macro actions and a pass to the receiver. The built-in skills carry them out."""
 
     kind: ClassVar[str] = "decisions"
 
-    keepers: int
+    setting: Setting
+    aims: Aims
 
     @property
     def names(self) -> tuple[str, ...]:
-        return action_names("macro", self.keepers)
+        return (
+            *action_names("macro", self.setting.keepers),
+            *["pass to receiver"] * (self.setting.keepers > 1),
+        )
 
     @property
     def kinds(self) -> Indices:
-        return np.full(self.keepers, KICK)
+        return np.full(len(self.names), KICK)
 
     def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> NDArray[Any]:
-        return classes
+        receivers = outlook_of(self.setting, self.aims, beliefs).receivers
+        return np.where(classes < self.setting.keepers, classes, 1 + receivers)
 
     def pack(self) -> Packed:
-        return {}
+        return self.aims.pack()
 
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
         shelf.require(setting.side == LEFT, "kind is decisions, which only keepers make")
-        return cls(setting.keepers)
+        return cls(setting, Aims.unpack(shelf))

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.policies.learned.actors import Actor, Decisions, Recovering
+from keepaway.policies.learned.anchored.aims import NO_AIMS
 from keepaway.policies.learned.anchored.egocentric import Egocentric, outlook_of
 from keepaway.policies.learned.anchored.pilot import Pilot
 from keepaway.policies.learned.anchored.repertoire import Repertoire
-from keepaway.policies.learned.anchored.surroundings import NO_PLACES, ON_BALL, SITUATIONS
+from keepaway.policies.learned.anchored.surroundings import ON_BALL, SITUATIONS
 from keepaway.policies.learned.choosing import picks
 from keepaway.policies.learned.classifiers import pack_classifier, unpack_classifier
 from keepaway.policies.learned.classifiers.forest import MOST_CLASSES, Forest
@@ -105,7 +106,7 @@ class Pupil:
     def _chances(self, beliefs: Table, owners: Indices) -> Table:
         chances = np.zeros((len(beliefs), len(self.actor.names) + 1), np.float32)  # The last is THE_REST's.
         if any(expert.situation != ANY for expert in self.experts):
-            situations = outlook_of(self.setting, NO_PLACES, beliefs).situations
+            situations = outlook_of(self.setting, NO_AIMS, beliefs).situations
         for expert in self.experts:
             rows = (
                 np.arange(len(beliefs))
@@ -120,8 +121,8 @@ class Pupil:
     @cached_property
     def is_compiled(self) -> bool:
         """Whether it is all trees on egocentric features, which can play inside the compiled loop."""
-        repertoire = self._repertoire
-        if not (repertoire or isinstance(self.actor, Decisions)):
+        actor, repertoire = self.actor, self.actor if isinstance(self.actor, Repertoire) else None
+        if not isinstance(actor, Repertoire | Decisions):
             return False
         wanted = (
             [(situation, situation) for situation in range(len(SITUATIONS))]
@@ -133,7 +134,7 @@ class Pupil:
             (expert.situation, shown.situation)
             for expert in self.experts
             if isinstance(shown := expert.representation, Egocentric)
-            and np.array_equal(shown.places, repertoire.places if repertoire else NO_PLACES)
+            and shown.aims == actor.aims
             and THE_REST not in expert.labels
         ]
         trees = [*(forest.trees for forest in forests), *(repertoire.effects if repertoire else ())]
@@ -148,15 +149,11 @@ class Pupil:
             )
             for expert in self.experts
         }
-        return Pilot(self.setting, forests, self.actor.kinds, self._repertoire)
+        return Pilot(self.setting, forests, cast(Repertoire | Decisions, self.actor))
 
     @cached_property
     def _own_pilot(self) -> Pilot:
         return self.pilot()
-
-    @property
-    def _repertoire(self) -> Repertoire | None:
-        return self.actor if isinstance(self.actor, Repertoire) else None
 
     def pack(self) -> Packed:
         return {

@@ -10,9 +10,11 @@ from keepaway.hints import overwrite
 from keepaway.jit import entry
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
+from keepaway.policies.learned.anchored.aims import Aims
 from keepaway.policies.learned.anchored.features import describe, feature_names
 from keepaway.policies.learned.anchored.surroundings import (
-    MOST_PLACES,
+    OTHERS,
+    RECEIVER,
     SITUATIONS,
     Points,
     Stance,
@@ -28,8 +30,6 @@ from keepaway.policies.learned.relational.scenes import checked_beliefs
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Rows, zeros
 
-_FARTHEST_PLACE = 1e3
-
 
 class Outlook(NamedTuple):
     """For each row."""
@@ -38,16 +38,21 @@ class Outlook(NamedTuple):
     stances: Any
     anchors: Points
 
+    @property
+    def receivers(self) -> Indices:
+        """0 for the nearest team-mate, 1 for the next, and so on."""
+        return np.asarray((self.anchors[:, OTHERS:] == self.anchors[:, RECEIVER, None]).argmax(axis=1))
+
     def only(self, rows: Any) -> "Outlook":
         return Outlook(self.situations[rows], self.stances[rows], self.anchors[rows])
 
 
-def outlook_of(setting: Setting, places: Points, beliefs: Table) -> Outlook:
-    count, anchors = len(beliefs), len(anchor_names(setting, len(places)))
+def outlook_of(setting: Setting, aims: Aims, beliefs: Table) -> Outlook:
+    count, anchors = len(beliefs), len(anchor_names(setting, aims))
     outlook = Outlook(
         np.empty(count, np.intp), zeros(Stance, count), np.empty((count, anchors), np.complex128)
     )
-    _study(*_room(setting, places, beliefs), *outlook, 0, np.empty((0, 0), np.float32))
+    _study(*_room(setting, aims, beliefs), *outlook, 0, np.empty((0, 0), np.float32))
     return outlook
 
 
@@ -58,42 +63,32 @@ class Egocentric:
     kind: ClassVar[str] = "egocentric"
 
     setting: Setting
-    places: Points
+    aims: Aims
     situation: int
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(feature_names(self.setting, len(self.places), self.situation))
+        return Columns(feature_names(self.setting, self.aims, self.situation))
 
     def rows(self, beliefs: Table, owners: Indices | None = None) -> Table:
         rows = np.empty((len(beliefs), len(self.columns.names)), np.float32)
         unwanted = np.empty(0, np.intp), zeros(Stance, 0), np.empty((0, 0), np.complex128)
-        _study(*_room(self.setting, self.places, beliefs), *unwanted, self.situation, rows)
+        _study(*_room(self.setting, self.aims, beliefs), *unwanted, self.situation, rows)
         return rows
 
     def forget(self, owners: Indices | None = None) -> None:
         pass
 
     def pack(self) -> Packed:
-        return pack_places(self.places) | {"situation": self.situation}
+        return self.aims.pack() | {"situation": self.situation}
 
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
-        return cls(setting, unpack_places(shelf), shelf.whole_number("situation", 0, len(SITUATIONS) - 1))
+        return cls(setting, Aims.unpack(shelf), shelf.whole_number("situation", 0, len(SITUATIONS) - 1))
 
 
-def pack_places(places: Points) -> Packed:
-    return {"places": np.column_stack([places.real, places.imag])}
-
-
-def unpack_places(shelf: Shelf) -> Points:
-    places = shelf.array("places", np.float64, (None, 2), -_FARTHEST_PLACE, _FARTHEST_PLACE)
-    shelf.require(len(places) <= MOST_PLACES, f"places number over {MOST_PLACES}")
-    return places.view(np.complex128)[:, 0]
-
-
-def _room(setting: Setting, places: Points, beliefs: Table) -> tuple[Any, Any, Any, Any, Table]:
-    rooms = make_surroundings(setting, places), zeros(Mind, 1), zeros(Track, setting.players)
+def _room(setting: Setting, aims: Aims, beliefs: Table) -> tuple[Any, Any, Any, Any, Table]:
+    rooms = make_surroundings(setting, aims), zeros(Mind, 1), zeros(Track, setting.players)
     return setting.models, *rooms, checked_beliefs(beliefs, setting.belief_width)
 
 

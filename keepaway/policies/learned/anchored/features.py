@@ -4,9 +4,9 @@ Each situation has the groups that bear on it, since working out all of them wou
 """
 
 from keepaway.jit import kernel, routine
-from keepaway.lanes import root
 from keepaway.players.features import Row
 from keepaway.players.model import Model
+from keepaway.policies.learned.anchored.aims import Aims
 from keepaway.policies.learned.anchored.surroundings import (
     AWAY,
     CENTRE,
@@ -21,9 +21,10 @@ from keepaway.policies.learned.anchored.surroundings import (
     Surroundings,
     anchor_names,
     opponents_cycles,
+    room_at,
 )
 from keepaway.policies.learned.setting import Setting
-from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along, squared
+from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along
 
 MOST_FEATURES = 160
 
@@ -47,21 +48,29 @@ _PASS = ("angle", "room", "lane", "push")
 _PLACE = ("distance", "offset", "room")
 
 
-def feature_names(setting: Setting, places: int, situation: int) -> tuple[str, ...]:
-    anchors = anchor_names(setting, places)[OTHERS:]
+def feature_names(setting: Setting, aims: Aims, situation: int) -> tuple[str, ...]:
+    anchors = anchor_names(setting, aims)[OTHERS:]
     others, names = anchors[: setting.players - 1], [*_OWN]
     if situation != LOST:
         names += [*_BALL, *(f"{other}_distance" for other in others)]
     if situation in (AWAY, RACING):
-        names += [*_FIELD, *(f"{place}_{part}" for place in anchors[len(others) :] for part in _PLACE)]
+        places = (*anchors[len(others) :], "faced_place")
+        names += [
+            *_FIELD,
+            *(f"{place}_{part}" for place in places for part in _PLACE),
+            "nearest_place_distance",
+        ]
     if situation >= RACING:
         names += _APPROACH
     if situation == RACING:
         names += _RACE
     if situation == ON_BALL:
+        mates = (*others[: setting.team_size - 1], "receiver")
         names += [
             *_HOLDING,
-            *(f"{mate}_{part}" for mate in others[: setting.team_size - 1] for part in _PASS),
+            *(f"{mate}_{part}" for mate in mates for part in _PASS),
+            "receiver_distance",
+            "receiver_merit",
         ]
     return tuple(names)
 
@@ -82,7 +91,7 @@ def describe(model: Model, around: Surroundings, situation: int, row: Row) -> No
         at = _put(row, at, (length(anchors[other]),))
     if situation != ON_BALL:
         ball = pos + stance.ball * heading
-        nearest = _room(around, OTHERS, around.opponents_start, stance.ball)
+        nearest = room_at(around, OTHERS, around.opponents_start, stance.ball)
         at = _put(row, at, (ball.real, ball.imag, around.mates_cycles - around.my_cycles, nearest - distance))
         at = _put_places(model, around, row, at)
     if situation >= RACING:
@@ -101,22 +110,22 @@ def _put(row: Row, at: int, values: tuple[float, ...]) -> int:
 
 
 @kernel
-def _room(around: Surroundings, first: int, end: int, point: complex) -> float:
-    """The distance from a point to the nearest of some anchors."""
-    least = 1e4
-    for other in range(first, end):
-        least = min(least, squared(around.anchors[other] - point))
-    return root(least)
-
-
-@kernel
 def _put_places(model: Model, around: Surroundings, row: Row, at: int) -> int:
-    stop = around.stance.vel * float(model.coast[2])
+    """The place that I face most nearly comes once more, so that what holds for all is learned once."""
+    stop, faced, nearest = around.stance.vel * float(model.coast[2]), (100.0, 180.0, 0.0), 100.0
     for place in range(around.places_start, around.places_start + around.place_count):
         point = around.anchors[place]
-        room = _room(around, OTHERS, around.places_start, point)
-        at = _put(row, at, (length(point), abs(angle_of(point - stop)), room))
-    return at
+        values = (
+            length(point),
+            abs(angle_of(point - stop)),
+            room_at(around, OTHERS, around.places_start, point),
+        )
+        at, faced, nearest = (
+            _put(row, at, values),
+            values if values[1] < faced[1] else faced,
+            min(nearest, values[0]),
+        )
+    return _put(row, _put(row, at, faced), (nearest,))
 
 
 @kernel
@@ -147,10 +156,17 @@ def _put_holding(model: Model, around: Surroundings, row: Row, at: int) -> None:
     faces, per_push = angle_of(seen_along(-rival, around.rival_heading)), 1.0 / stance.kick_rate
     at = _put(row, at, (angle_of(rival), faces, length(stance.ball_vel) * per_push, stance.kick_rate))
     for mate in range(OTHERS, around.opponents_start):
-        point, lane = around.anchors[mate], 180.0
-        for opponent in range(around.opponents_start, around.places_start):
-            lane = min(lane, abs(angle_of(seen_along(point, around.anchors[opponent]))))
-        room = _room(around, around.opponents_start, around.places_start, point)
-        # The power for a ball that would roll on for as far again.
-        vel = (point - stance.ball) * (2.0 * (1.0 - model.params.ball_decay))
-        at = _put(row, at, (angle_of(point), room, lane, length(vel - stance.ball_vel) * per_push))
+        at = _put_pass(model, around, mate, row, at)
+    at = _put_pass(model, around, around.receiver, row, at)
+    _put(row, at, (length(around.anchors[around.receiver]), around.receiver_merit))
+
+
+@kernel
+def _put_pass(model: Model, around: Surroundings, mate: int, row: Row, at: int) -> int:
+    stance, point, weighed = around.stance, around.anchors[mate], around.situation == ON_BALL
+    # The power for a ball that would roll on for as far again.
+    push = (
+        length((point - stance.ball) * (2.0 * (1.0 - model.params.ball_decay)) - stance.ball_vel)
+        / stance.kick_rate
+    )
+    return _put(row, at, (angle_of(point), weighed * around.rooms[mate], weighed * around.lanes[mate], push))

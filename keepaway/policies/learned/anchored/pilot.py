@@ -12,11 +12,12 @@ from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
 from keepaway.plugs import Plug
+from keepaway.policies.learned.actors import Decisions
 from keepaway.policies.learned.anchored.features import MOST_FEATURES, describe
 from keepaway.policies.learned.anchored.repertoire import Repertoire, carry_out
 from keepaway.policies.learned.anchored.surroundings import (
-    NO_PLACES,
     ON_BALL,
+    OTHERS,
     SITUATIONS,
     Surroundings,
     look_around,
@@ -73,27 +74,25 @@ class Pilot:
 
     Args:
         forests: by situation, with the clone's class for each of the forest's.
-        kinds: of the clone's classes.
-        repertoire: None if the classes are decisions.
     """
 
     def __init__(
         self,
         setting: Setting,
         forests: Mapping[int, tuple[Forest, Indices]],
-        kinds: Indices,
-        repertoire: Repertoire | None,
+        actor: Repertoire | Decisions,
     ) -> None:
+        repertoire = actor if isinstance(actor, Repertoire) else None
         self._setting, self._programs, self._nodes, self._values = setting, zeros(_Program, 1), 0, 0
         program = self._programs[0]
         program.decides, program.around = (
             repertoire is None,
-            make_surroundings(setting, repertoire.places if repertoire else NO_PLACES)[0],
+            make_surroundings(setting, actor.aims)[0],
         )
         for situation, (forest, labels) in forests.items():
             panel, count = program.panels[situation], len(labels)
             panel.grove, panel.roots[: len(forest.trees.roots)] = forest.groves[0], self._plant(forest.trees)
-            panel.labels[:count], panel.kinds[:count] = labels, kinds[labels]
+            panel.labels[:count], panel.kinds[:count] = labels, actor.kinds[labels]
             if repertoire:
                 panel.effect_roots[:count] = self._plant(repertoire.effects[situation])[labels]
                 moves = np.column_stack([repertoire.forms, repertoire.anchors, repertoire.necks[situation]])
@@ -138,7 +137,8 @@ def _steer(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: 
     vote(panel.grove, program.nodes, program.values, panel.roots, program.walk, features, program.chances)
     choice = pick(program.chances, panel.kinds, panel.grove.classes)
     if program.decides:
-        action[0] = panel.labels[choice]
+        label = panel.labels[choice]
+        action[0] = label if label < around.team_size else 1 + around.receiver - OTHERS
     else:
         effect = program.values[leaf_values(program.nodes, panel.effect_roots[choice], features) :]
         carry_out(model, around.stance, around.anchors, panel.moves[3 * choice :], effect, action)

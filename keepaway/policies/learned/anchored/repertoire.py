@@ -11,7 +11,8 @@ from keepaway.jit import entry, kernel
 from keepaway.players.command_box import COMMAND_NAMES, write_commands
 from keepaway.players.features import Row
 from keepaway.players.model import Model
-from keepaway.policies.learned.anchored.egocentric import Egocentric, outlook_of, pack_places, unpack_places
+from keepaway.policies.learned.anchored.aims import Aims
+from keepaway.policies.learned.anchored.egocentric import Egocentric, outlook_of
 from keepaway.policies.learned.anchored.moves import (
     DRAW_LEVEL,
     FACE,
@@ -36,7 +37,6 @@ STILL = -1  # In place of the neck's anchor.
 @dataclass(frozen=True, eq=False)
 class Repertoire:
     """Attributes:
-    places: the points on the field that are anchors.
     forms, anchors: (moves,).
     usual: (moves, 2), the commonest effect of each.
     effects: for each situation, a tree for each move that gives its effect from the situation's features.
@@ -46,7 +46,7 @@ class Repertoire:
     kind: ClassVar[str] = "moves"
 
     setting: Setting
-    places: Points
+    aims: Aims
     forms: Numbers
     anchors: Numbers
     usual: Table
@@ -59,18 +59,18 @@ class Repertoire:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        anchors = anchor_names(self.setting, len(self.places))
+        anchors = anchor_names(self.setting, self.aims)
         moves = zip(self.forms.tolist(), self.anchors, self.usual.tolist(), strict=True)
         return tuple(_in_words(form, anchors[anchor], *effect) for form, anchor, effect in moves)
 
     def actions(self, beliefs: Table, moves: Indices, rng: np.random.Generator) -> Table:
         outlook, effects = (
-            outlook_of(self.setting, self.places, beliefs),
+            outlook_of(self.setting, self.aims, beliefs),
             np.empty((len(moves), 2), np.float32),
         )
         for situation in np.unique(outlook.situations).tolist():
             rows = outlook.situations == situation
-            features = Egocentric(self.setting, self.places, situation).rows(beliefs[rows])
+            features = Egocentric(self.setting, self.aims, situation).rows(beliefs[rows])
             effects[rows] = self.effects[situation].outputs(features, moves[rows])
         chosen = np.stack(
             [self.forms[moves], self.anchors[moves], self.necks[outlook.situations, moves]], axis=1
@@ -81,20 +81,20 @@ class Repertoire:
 
     def pack(self) -> Packed:
         arrays = {name: getattr(self, name) for name in ("forms", "anchors", "usual", "necks")}
-        return pack_places(self.places) | arrays | {"effects": [trees.pack() for trees in self.effects]}
+        return self.aims.pack() | arrays | {"effects": [trees.pack() for trees in self.effects]}
 
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
-        places, forms = unpack_places(shelf), shelf.array("forms", np.int32, (None,), min(FORMS), max(FORMS))
-        moves, last_anchor = len(forms), len(anchor_names(setting, len(places))) - 1
+        aims, forms = Aims.unpack(shelf), shelf.array("forms", np.int32, (None,), min(FORMS), max(FORMS))
+        moves, last_anchor = len(forms), len(anchor_names(setting, aims)) - 1
         shelf.require(0 < moves <= MOST_CLASSES, f"forms must number from 1 to {MOST_CLASSES}")
         effects = [
-            Trees.unpack(part, len(Egocentric(setting, places, situation).columns.names), 2, moves)
+            Trees.unpack(part, len(Egocentric(setting, aims, situation).columns.names), 2, moves)
             for situation, part in enumerate(shelf.parts("effects", len(SITUATIONS)))
         ]
         return cls(
             setting,
-            places,
+            aims,
             forms,
             shelf.array("anchors", np.int32, (moves,), 0, last_anchor),
             shelf.array("usual", np.float32, (moves, 2)),

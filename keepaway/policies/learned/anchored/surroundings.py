@@ -14,18 +14,20 @@ from keepaway.players.egocentric import read_beliefs
 from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Tracks, has_ball, is_known, knows_ball, rank_from_me
 from keepaway.players.model import HORIZON, Model, kick_rate
+from keepaway.policies.learned.anchored.aims import MERITS, MOST_PLACES, Aims
 from keepaway.policies.learned.relational.scenes import MOST_PLAYERS, thing_names
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Fixed, Record, zeros
-from keepaway.sim.geometry import clamp, length, seen_along, squared
+from keepaway.sim.geometry import angle_of, clamp, length, seen_along, squared
 
 SITUATIONS = ("ball lost", "away from the ball", "in the race for the ball", "on the ball")
 LOST, AWAY, RACING, ON_BALL = range(len(SITUATIONS))
 
 # After these anchors come the team-mates and the opponents, each nearest first, and then the places.
-_ANCHORS = ("ahead", "east", "centre", "ball", "ball_next", "meeting", "meeting_next", "rival")
-AHEAD, EAST, CENTRE, BALL, BALL_NEXT, MEETING, MEETING_NEXT, RIVAL, OTHERS = range(len(_ANCHORS) + 1)
-MOST_PLACES = 12
+_ANCHORS = ("ahead", "east", "centre", "ball", "ball_next", "meeting", "meeting_next", "rival", "receiver")
+AHEAD, EAST, CENTRE, BALL, BALL_NEXT, MEETING, MEETING_NEXT, RIVAL, RECEIVER, OTHERS = range(
+    len(_ANCHORS) + 1
+)
 
 HORIZON_METRES = 1e6  # A direction is a point this far off.
 # What is out of mind counts as far off to the side, so that turning toward it goes on until it is found.
@@ -34,7 +36,7 @@ _CONTENDING_CYCLES = 1.5  # A player is in the race if it is no more than this b
 _ME, _ME_STRAIGHT, _MATES, _OPPONENTS = range(4)
 
 Points = NDArray[np.complex128]
-NO_PLACES: Points = np.zeros(0, np.complex128)
+ByAnchor = Annotated[NDArray[np.float64], Fixed(OTHERS + MOST_PLAYERS)]
 
 
 class Stance(Record):
@@ -51,7 +53,8 @@ class Stance(Record):
 class Surroundings(Record):
     team_size: int
     place_count: int
-    places: Annotated[Points, Fixed(MOST_PLACES, np.complex128)]  # In the team's frame.
+    places: Annotated[Points, Fixed(MOST_PLACES, np.complex128)]
+    taste: Annotated[NDArray[np.float64], Fixed(len(MERITS))]
 
     situation: int
     stance: Stance
@@ -64,18 +67,23 @@ class Surroundings(Record):
     my_cycles: float
     straight_cycles: float
     mates_cycles: float
+    # Of each team-mate while I am on the ball: metres to the nearest opponent, and degrees from one.
+    rooms: ByAnchor
+    lanes: ByAnchor
+    receiver: int
+    receiver_merit: float
 
 
-def anchor_names(setting: Setting, places: int) -> tuple[str, ...]:
+def anchor_names(setting: Setting, aims: Aims) -> tuple[str, ...]:
     """The rival is the opponent nearest the ball, and the meeting is where I can first reach the ball."""
-    return (*_ANCHORS, *thing_names(setting)[2:], *(f"place_{n + 1}" for n in range(places)))
+    return (*_ANCHORS, *thing_names(setting)[2:], *(f"place_{n + 1}" for n in range(len(aims.places))))
 
 
-def make_surroundings(setting: Setting, places: Points) -> Any:
+def make_surroundings(setting: Setting, aims: Aims) -> Any:
     """(1,)"""
     rooms = zeros(Surroundings, 1)
-    rooms["place_count"], rooms["places"][0, : len(places)] = len(places), places
-    rooms["team_size"] = setting.team_size
+    rooms["place_count"], rooms["places"][0, : len(aims.places)] = len(aims.places), aims.places
+    rooms["team_size"], rooms["taste"] = setting.team_size, aims.taste
     return rooms
 
 
@@ -118,6 +126,33 @@ def look_around(model: Model, mind: Mind, tracks: Tracks, around: Surroundings) 
     anchors[CENTRE], anchors[BALL] = seen_along(heading, -pos), stance.ball
     anchors[BALL_NEXT] = stance.ball + stance.ball_vel
     _size_up(model, around, sees_ball, sees_ball and has_ball(model, mind, tracks))
+    _weigh_mates(around)
+
+
+@kernel
+def room_at(around: Surroundings, first: int, end: int, point: complex) -> float:
+    """The distance from a point to the nearest of some anchors."""
+    least = 1e4
+    for other in range(first, end):
+        least = min(least, squared(around.anchors[other] - point))
+    return root(least)
+
+
+@kernel
+def _weigh_mates(around: Surroundings) -> None:
+    around.receiver, around.receiver_merit = OTHERS, 0.0
+    for mate in range(OTHERS, around.opponents_start if around.situation == ON_BALL else OTHERS):
+        point, lane = around.anchors[mate], 180.0
+        for opponent in range(around.opponents_start, around.places_start):
+            lane = min(lane, abs(angle_of(seen_along(point, around.anchors[opponent]))))
+        # One who is out of mind must not seem to have all the room in the world.
+        known = point != _NOWHERE
+        room = known * room_at(around, around.opponents_start, around.places_start, point)
+        around.rooms[mate], around.lanes[mate] = room, known * lane
+        merit = known * (around.taste[0] * room + around.taste[1] * lane + around.taste[2] * length(point))
+        if mate == OTHERS or merit > around.receiver_merit:
+            around.receiver, around.receiver_merit = mate, merit
+    around.anchors[RECEIVER] = around.anchors[around.receiver]
 
 
 @kernel

@@ -1,0 +1,30 @@
+"""What a teacher looks for in the team-mate that it passes to."""
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from keepaway.learning.examples import Examples
+from keepaway.policies.learned.anchored.aims import MERITS, NO_AIMS
+from keepaway.policies.learned.anchored.egocentric import Egocentric
+from keepaway.policies.learned.anchored.surroundings import ON_BALL
+from keepaway.policies.learned.parts import Indices
+
+_LEAST_PASSES = 5
+
+
+def find_taste(examples: Examples, decisions: Indices) -> tuple[float, ...]:
+    """Weights by which the chosen team-mate comes out ahead of each other one.
+
+    Passes are few, and this lets those to the nearest team-mate teach about those to the farthest.
+    """
+    passes, mates = decisions > 0, examples.setting.team_size - 1
+    if mates < 2 or passes.sum() < _LEAST_PASSES:
+        return NO_AIMS.taste
+    shown = Egocentric(examples.setting, NO_AIMS, ON_BALL)
+    columns = [[shown.columns.names.index(f"mate_{n + 1}_{merit}") for merit in MERITS] for n in range(mates)]
+    merits, chosen = shown.rows(examples.beliefs[passes])[:, columns], decisions[passes] - 1
+    leads = (merits[np.arange(len(merits)), chosen, None] - merits)[np.arange(mates) != chosen[:, None]]
+    spreads = np.maximum(np.sqrt(np.square(leads).mean(axis=0)), 0.1)
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    model.fit(np.vstack([leads, -leads]).astype(np.float64) / spreads, np.repeat([1, 0], len(leads)))
+    return tuple((model.coef_[0] / spreads).tolist())
