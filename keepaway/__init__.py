@@ -11,6 +11,7 @@ from keepaway.checks import InputError
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
     from keepaway.apps.convert import convert
+    from keepaway.apps.explain import explain
     from keepaway.apps.imitate import imitate
     from keepaway.apps.info import info
     from keepaway.apps.play import play
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from keepaway.apps.score import score
 
 __version__ = "0.3.0"
-__all__ = ["InputError", "compare", "convert", "imitate", "info", "play", "replay", "run", "score"]
+__all__ = ["InputError", "compare", "convert", "explain", "imitate", "info", "play", "replay", "run", "score"]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

@@ -15,6 +15,7 @@ from keepaway.checks import InputError
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.convert import convert_command
+from keepaway.cli.explain import explain_command
 from keepaway.cli.info import info
 from keepaway.cli.learning import imitate_command, score_command
 from keepaway.cli.replay import replay_command
@@ -175,6 +176,7 @@ def _compare(
 
 app.command("imitate")(imitate_command)
 app.command("score")(score_command)
+app.command("explain")(explain_command)
 app.command()(info)
 app.command("convert")(convert_command)
 

@@ -1,0 +1,1 @@
+"""What a clone has learned, as a person reads it."""
