@@ -35,7 +35,7 @@ from keepaway.sim.state import LEFT
 Advance = Callable[[float], None]  # Is told the share of the work that is done.
 
 # Most of a clone's time goes to the cycles away from the ball, and its play turns on those in the race.
-_FORESTS = {AWAY: {"trees": 8, "depth": 12, "least": 3}, RACING: {"trees": 24}}
+_FORESTS = {AWAY: partial(fit_forest, trees=6, depth=12), RACING: partial(fit_forest, trees=24, depth=13)}
 _MOST_VALUES = 200_000_000  # Rows times columns, of one representation.
 
 
@@ -189,8 +189,8 @@ def _fit_expert(
     table = shown.rows(examples.beliefs[rows], examples.runs[rows])
     shown.forget()
     learner = LEARNERS[recipe.method]
-    if learner is fit_forest and situation in _FORESTS:
-        learner = partial(fit_forest, **_FORESTS[situation])
+    if learner is fit_forest:
+        learner = _FORESTS.get(situation, learner)
     return Expert(
         situation,
         shown,

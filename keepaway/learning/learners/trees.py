@@ -17,7 +17,7 @@ _CONFIDENCE = 0.27  # Of the pruning, as in Young and Hawes (2015).
 _MOST_VALUES = 25_000_000  # Rows times columns, for one fit.
 _MOST_LEAVES = 20_000
 # These keep a clone's choice under half a microsecond.
-_ROWS_A_TREE = 20_000
+_ROWS_A_TREE, _ROWS_A_LEAF_MORE = 20_000, 9_000
 _BOOSTED_TREES, _BOOSTED_DEPTH = 160, 5
 _IMPOSSIBLE = -1e4  # The logit of a class that has no examples.
 
@@ -44,14 +44,13 @@ def fit_forest(
     seed: int,
     trees: int = 16,
     depth: int = 14,
-    least: int = 1,
 ) -> Forest:
     rows, labels, state = _sample(rows, labels, seed)
     model = RandomForestClassifier(
         trees,
         criterion="entropy",
         max_depth=depth,
-        min_samples_leaf=least if len(rows) > 1_000 else 1,
+        min_samples_leaf=1 + min(len(rows), _ROWS_A_TREE) // _ROWS_A_LEAF_MORE,
         max_features=0.3 if rows.shape[1] < 100 else "sqrt",
         max_samples=_ROWS_A_TREE if len(rows) > _ROWS_A_TREE else None,
         n_jobs=-1 if len(rows) > 1_000 else None,

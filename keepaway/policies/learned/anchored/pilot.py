@@ -118,12 +118,17 @@ class Pilot:
 
     def _plant(self, trees: Trees) -> Numbers:
         """Add them to the program's nodes, and tell where their roots now are."""
-        program, nodes, first_node, first_value = self._programs[0], trees.nodes(), self._nodes, self._values
-        nodes["child"] += first_node
-        nodes["values"] += first_value
-        self._nodes, self._values = first_node + len(nodes), first_value + trees.values.size
-        program.nodes[first_node : self._nodes] = nodes
-        program.values[first_value : self._values] = trees.values.ravel()
+        program, (nodes, values), first_node, first_value = (
+            self._programs[0],
+            trees.compact,
+            self._nodes,
+            self._values,
+        )
+        self._nodes, self._values = first_node + len(nodes), first_value + len(values)
+        program.values[first_value : self._values], planted = values, program.nodes[first_node : self._nodes]
+        planted[:] = nodes
+        planted["child"] += first_node
+        planted["values"] += first_value
         return trees.roots + np.int32(first_node)
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -66,21 +67,22 @@ class Trees:
     def joined(cls, parts: Sequence["Trees"]) -> "Trees":
         starts = np.cumsum([0, *(len(part.children) for part in parts[:-1])], dtype=np.int32)
         moved = [
-            vars(part)
+            part.pack()
             | {"roots": part.roots + start, "children": part.children + start * (part.children > 0)}
             for part, start in zip(parts, starts, strict=True)
         ]
         return cls(**{name: np.concatenate([part[name] for part in moved]) for name in moved[0]})
 
-    def nodes(self) -> Any:
-        nodes, is_leaf = zeros(Node, len(self.children)), self.children == 0
+    @cached_property
+    def compact(self) -> tuple[Any, Row]:
+        """`Node`s and their values. Most leaves are pure, and sharing values keeps them in the cache."""
+        width, is_leaf = self.values.shape[1], self.children == 0
+        distinct, places = np.unique(self.values.view(f"V{4 * width}")[:, 0], return_inverse=True)
+        nodes = zeros(Node, len(is_leaf))
         nodes["threshold"] = np.where(is_leaf, np.finfo(np.float32).max, self.thresholds)
-        nodes["feature"], nodes["child"] = (
-            self.features,
-            np.where(is_leaf, np.arange(len(nodes)), self.children),
-        )
-        nodes["values"] = (np.cumsum(is_leaf) - 1) * is_leaf * self.values.shape[1]
-        return nodes
+        nodes["child"] = np.where(is_leaf, np.arange(len(nodes)), self.children)
+        nodes["feature"], nodes["values"][is_leaf] = self.features, places * width
+        return nodes, distinct.view(np.float32)
 
     def levels(self) -> list[Indices]:
         """The nodes at each depth, as far as DEEPEST and one more."""
@@ -91,12 +93,12 @@ class Trees:
 
     def outputs(self, rows: Table, trees: Indices) -> Table:
         """(rows, width): each row's leaf in a tree of its own."""
-        starts = np.empty(len(rows), np.int64)
-        _find_leaves(self.nodes(), self.roots[trees], rows, starts)
-        return np.asarray(self.values[starts // self.values.shape[1]])
+        (nodes, values), starts = self.compact, np.empty(len(rows), np.int64)
+        _find_leaves(nodes, self.roots[trees], rows, starts)
+        return np.asarray(values[starts[:, None] + np.arange(self.values.shape[1])])
 
     def pack(self) -> Packed:
-        return dict(vars(self))
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def unpack(cls, shelf: Shelf, features: int, width: int, trees: int | None = None) -> "Trees":
@@ -128,7 +130,7 @@ class Forest:
     kind: ClassVar[str] = "trees"
 
     def __init__(self, trees: Trees, features: int, classes: int, boosted: bool) -> None:
-        self.trees, self.nodes = trees, trees.nodes()
+        self.trees = trees
         self.groves = zeros(Grove, 1)
         self.groves[0] = len(trees.roots), len(trees.levels()) - 1, trees.values.shape[1], classes, boosted
         self.features, self.classes, self.boosted = features, classes, boosted
@@ -138,9 +140,7 @@ class Forest:
         walk = np.empty(len(trees.roots), np.uint32)
         for part in chunks(*rows.shape):
             numbers = np.ascontiguousarray(rows[part], np.float32)
-            _vote_on_rows(
-                self.groves, self.nodes, trees.values.ravel(), trees.roots, walk, numbers, chances[part]
-            )
+            _vote_on_rows(self.groves, *trees.compact, trees.roots, walk, numbers, chances[part])
         return chances
 
     def pack(self) -> Packed:
