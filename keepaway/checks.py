@@ -1,6 +1,6 @@
 """Checks of users' input. Kernels trust their arguments, so everything passes through here first."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
@@ -67,3 +67,8 @@ def nearest_names(name: object, names: Collection[str]) -> str:
     """Suggest what was meant, where the valid names are too many for one line."""
     close = get_close_matches(str(name), names, n=3)
     return f"did you mean {' or '.join(close)}? " if close else ""
+
+
+def printable(text: str, can_show: Callable[[str], bool] = str.isprintable) -> str:
+    """Names from a file may hold anything, and must not steer the terminal."""
+    return "".join(mark if can_show(mark) else ascii(mark)[1:-1] for mark in text)

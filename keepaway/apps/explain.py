@@ -9,14 +9,14 @@ from typing import Any
 
 from keepaway import __version__, checks
 from keepaway.apps.compare import check_plot_format
-from keepaway.apps.imitate import Stages, team_of
+from keepaway.apps.imitate import team_of
+from keepaway.apps.result import Stages
 from keepaway.apps.run import run
-from keepaway.checks import InputError
+from keepaway.checks import InputError, printable
 from keepaway.learning.examples import Examples
 from keepaway.learning.explaining.findings import Portrait, portraits_of
 from keepaway.learning.explaining.panel import Panel
 from keepaway.learning.explaining.text import portrait_lines
-from keepaway.learning.explaining.wording import printable
 from keepaway.learning.gathering import Data, Gathering, sources_in
 from keepaway.policies import Policy, load_policy
 from keepaway.policies.interface import names_a_clone

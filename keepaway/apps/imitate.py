@@ -1,7 +1,6 @@
 """Learn a policy from traces and logs."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from keepaway import checks
 from keepaway.apps.files import check_writable
+from keepaway.apps.result import Stages
 from keepaway.apps.run import run
 from keepaway.checks import InputError
 from keepaway.learning.gathering import Data, Gathering, sources_in
@@ -19,10 +19,6 @@ from keepaway.policies.interface import names_a_clone
 from keepaway.policies.learned.clone import Clone
 from keepaway.sim.state import LEFT
 from keepaway.sim.task import ROLES
-
-Stages = Callable[
-    [str, float], None
-]  # Is told the stage that is under way, and the share of it that is done.
 
 # Trials have a seed that nobody will pick, so that no user's episodes have had a say in the choice.
 _TRIAL_SEED = 2**62 + 1_618_033

@@ -14,6 +14,7 @@ from keepaway.envs.options import Options
 from keepaway.sim.keepaway_referee import ENDING_NAMES
 
 Progress = Callable[[int, int], None]
+Stages = Callable[[str, float], None]  # Is told the stage that is under way, and the share that is done.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

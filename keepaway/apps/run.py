@@ -63,8 +63,7 @@ def run(
     """
     checked = check_headless(options)
     episodes, seed = check_episodes(episodes, filmed=video is not None), checks.seed(seed)
-    cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
-    threads = checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
+    threads = check_threads(threads)
     games = Games(checked, 0)
     # More threads than processors gain nothing, and each would delay Ctrl-C by its last call.
     threads = 1 if games.guests else min(threads, os.cpu_count() or 1)
@@ -91,6 +90,11 @@ def run(
 def check_episodes(episodes: object, filmed: bool) -> int:
     usual = VIDEO_EPISODES if filmed else DEFAULT_EPISODES
     return checks.whole_number("episodes", usual if episodes is None else episodes, 1, MAX_EPISODES)
+
+
+def check_threads(threads: object) -> int:
+    cores = min(numba.config.NUMBA_NUM_THREADS, MAX_THREADS)  # type: ignore[attr-defined]
+    return checks.whole_number("threads", cores if threads is None else threads, 1, MAX_THREADS)
 
 
 def check_headless(options: dict[str, Any]) -> Options:

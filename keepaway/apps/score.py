@@ -9,7 +9,7 @@ import numpy as np
 
 from keepaway import __version__, checks
 from keepaway.apps.compare import check_plot_format
-from keepaway.apps.imitate import Stages
+from keepaway.apps.result import Stages
 from keepaway.checks import InputError
 from keepaway.learning import measures
 from keepaway.learning.examples import Examples

@@ -8,10 +8,10 @@ import typer
 
 from keepaway import __version__
 from keepaway.apps.compare import check_plot_format, compare
-from keepaway.apps.demo import EPISODES, REAL_LENGTHS, demo
+from keepaway.apps.demo import CLONE, EPISODES, REAL_LENGTHS, VIDEO, WATCHED_EPISODES, demo
 from keepaway.apps.files import check_writable
 from keepaway.apps.run import check_headless, load_config, run
-from keepaway.checks import InputError
+from keepaway.checks import InputError, printable
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.convert import convert_command
@@ -47,14 +47,15 @@ def _demo(
     threads: flags.Threads = None,
     json: flags.Json = False,
 ) -> None:
-    """Play the standard benchmark, and set its figures beside the real server's."""
-    with output.progress_bar() as progress:
-        comparison = demo(progress=progress, **flags.given(context, "json"))
+    """Record the benchmark's keepers, clone them, compare all with the real server's, and film the clones."""
+    with output.stages() as progress:
+        comparison = demo(progress, **flags.given(context, "json"))
     if json:
-        output.print_json(comparison.report())
+        output.print_json(comparison.report() | {"clone": CLONE, "video": VIDEO})
     else:
         output.print_beside_real(comparison, REAL_LENGTHS)
-        print("Next, try: keepaway run --task 4v3 --keepers random")
+        print(f"\n{CLONE} learned to dash, turn and kick by watching {WATCHED_EPISODES} episodes of hand.")
+        print(f"{VIDEO} shows it at play. Next, try: keepaway explain {CLONE}")
 
 
 @app.command("run")
@@ -196,7 +197,7 @@ def dispatch(arguments: list[str]) -> int:
         message = f"{error.format_message().rstrip('.')}. See `{_help_for(error)}`."
     except (InputError, OSError) as error:
         message = str(error)
-    print("error:", *message.splitlines(), file=sys.stderr)
+    print("error:", *map(printable, message.splitlines()), file=sys.stderr)
     return 2
 
 

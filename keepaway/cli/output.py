@@ -14,6 +14,7 @@ from rich.table import Table
 from keepaway.apps.compare import Comparison
 from keepaway.apps.estimates import Estimate, estimate
 from keepaway.apps.result import Progress, Result
+from keepaway.checks import printable
 
 
 @contextmanager
@@ -115,9 +116,8 @@ def _note_cut_offs(results: Sequence[Result]) -> None:
 
 
 def print_lines(lines: Iterable[tuple[str, str]]) -> None:
-    """Names from a log may hold anything, and must not steer the terminal."""
     for label, text in lines:
-        print(f"{label:<13}" + "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text))
+        print(f"{label:<13}{printable(text)}")
 
 
 def outcome_lines(length: Estimate, ends: Mapping[str, int]) -> list[tuple[str, str]]:
@@ -166,4 +166,8 @@ def print_differences(comparison: Comparison) -> None:
 
 
 def print_beside_real(comparison: Comparison, real: Mapping[str, Estimate]) -> None:
-    print_comparison(comparison, "Real server", [real[name].describe() for name in comparison.names])
+    print_comparison(
+        comparison,
+        "Real server",
+        [real[name].describe() if name in real else "" for name in comparison.names],
+    )

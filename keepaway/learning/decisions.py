@@ -24,10 +24,18 @@ def decisions_in(examples: Examples) -> tuple[Examples, Indices]:
     """The rows at which a keeper chose, and its choices."""
     if examples.setting.side != LEFT:
         raise InputError("only keepers decide between holding and passing: takers need the level command")
-    unknown, decisions = examples.decisions == NOT_RECORDED, examples.decisions
-    if unknown.any():
-        decisions = np.where(unknown, inferred_decisions(examples), decisions)
+    decisions = all_decisions(examples)
     return examples[decisions >= 0], decisions[decisions >= 0]
+
+
+def all_decisions(examples: Examples) -> Indices:
+    """-1 where there was none."""
+    unknown = examples.decisions == NOT_RECORDED
+    return (
+        np.where(unknown, inferred_decisions(examples), examples.decisions)
+        if unknown.any()
+        else examples.decisions
+    )
 
 
 def inferred_decisions(examples: Examples) -> Indices:

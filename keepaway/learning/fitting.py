@@ -11,7 +11,7 @@ from keepaway.learning.anchoring.evidence import Evidence
 from keepaway.learning.anchoring.finding import find_moves, fixed_moves, label_moves
 from keepaway.learning.anchoring.places import find_places
 from keepaway.learning.anchoring.receivers import find_taste
-from keepaway.learning.decisions import decisions_in, inferred_decisions
+from keepaway.learning.decisions import all_decisions, decisions_in
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
 from keepaway.learning.learners.trees import fit_forest, leaf
@@ -102,7 +102,7 @@ def _fit_repertoire(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]
         if is_fixed
         else Aims(
             find_places(Evidence.of(examples, NO_AIMS), rng),
-            find_taste(examples, inferred_decisions(examples)),
+            find_taste(examples, all_decisions(examples)),
         )
     )
     evidence = Evidence.of(examples, aims)

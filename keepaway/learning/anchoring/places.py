@@ -5,7 +5,7 @@ import numpy as np
 from keepaway.learning.anchoring.evidence import Evidence, Move
 from keepaway.policies.learned.anchored.aims import MOST_PLACES
 from keepaway.policies.learned.anchored.moves import FACE
-from keepaway.policies.learned.anchored.surroundings import AHEAD, CENTRE, EAST, Points
+from keepaway.policies.learned.anchored.surroundings import AHEAD, CENTRE, EAST, LOST, Points
 from keepaway.sim.commands import TURN
 
 _MOST_TURNS = 2_000
@@ -17,7 +17,10 @@ _LEAST_TURNS, _LEAST_SHARE, _LEAST_SHARE_OF_THE_REST = 10, 0.015, 0.04
 
 def find_places(evidence: Evidence, rng: np.random.Generator) -> tuple[complex, ...]:
     """`evidence` has no places yet."""
-    turns = evidence[(evidence.kinds == TURN) & ~evidence.is_cut_short]
+    # One who has lost the ball may not know its own place either.
+    turns = evidence[
+        (evidence.kinds == TURN) & ~evidence.is_cut_short & (evidence.outlook.situations != LOST)
+    ]
     known = [Move(FACE, anchor, 0.0, 0.0) for anchor in range(turns.outlook.anchors.shape[1])]
     rest = np.flatnonzero(turns.misses(known).min(axis=1) > 0.6)
     turns, model = turns[rng.permutation(rest)[:_MOST_TURNS]], evidence.setting.models[0]

@@ -25,6 +25,7 @@ def find_taste(examples: Examples, decisions: Indices) -> tuple[float, ...]:
     merits, chosen = shown.rows(examples.beliefs[passes])[:, columns], decisions[passes] - 1
     leads = (merits[np.arange(len(merits)), chosen, None] - merits)[np.arange(mates) != chosen[:, None]]
     spreads = np.maximum(np.sqrt(np.square(leads).mean(axis=0)), 0.1)
-    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    # Room and distance often go together, and would otherwise get large weights that cancel.
+    model = LogisticRegression(C=0.1, fit_intercept=False, solver="newton-cholesky")
     model.fit(np.vstack([leads, -leads]).astype(np.float64) / spreads, np.repeat([1, 0], len(leads)))
     return tuple((model.coef_[0] / spreads).tolist())

@@ -10,7 +10,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from keepaway.learning.explaining.panel import Panel
 from keepaway.learning.explaining.wording import feature_in_words
 from keepaway.learning.learners.preparing import library_seed
-from keepaway.learning.learners.trees import _fit
+from keepaway.learning.learners.trees import fit_quietly
 from keepaway.policies.learned.parts import Indices
 
 _WORK = 6_000_000_000  # Of one situation, as `Panel.work` counts it.
@@ -55,7 +55,7 @@ def _shortlist(
             return [*range(features.max() + 1)]
         model = ExtraTreesClassifier(20, max_depth=10, max_features=0.3, random_state=library_seed(rng))
         rows = rng.permutation(len(table))[:_MOST_ROWS]
-        _fit(model, table[rows], moves[rows])
+        fit_quietly(model, table[rows], moves[rows])
         promise = model.feature_importances_
     totals = np.bincount(features, promise)
     return [int(feature) for feature in np.argsort(-totals, kind="stable")[:room] if totals[feature] > 0]

@@ -12,7 +12,7 @@ from keepaway.learning import measures
 from keepaway.learning.explaining.panel import Panel
 from keepaway.learning.explaining.wording import number_test, relation_test
 from keepaway.learning.learners.preparing import library_seed
-from keepaway.learning.learners.trees import _fit, trees_of
+from keepaway.learning.learners.trees import fit_quietly, trees_of
 from keepaway.policies.learned.classifiers.forest import Forest, Trees
 from keepaway.policies.learned.parts import Indices
 
@@ -151,7 +151,7 @@ def _fitted(table: NDArray[Any], moves: Indices, depth: int, rng: np.random.Gene
         for criterion in ("entropy", "gini")
     ]
     for model in models:
-        _fit(model, table, moves)
+        fit_quietly(model, table, moves)
     best = max(models, key=lambda model: (model.predict(table) == moves).sum()).tree_
     return trees_of(best, best.value[:, 0])
 

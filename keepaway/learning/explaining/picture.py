@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import Rectangle
 
+from keepaway.checks import printable
 from keepaway.learning.explaining.findings import Place, Portrait, Situation
 from keepaway.learning.explaining.outline import Fork, Leaf, leaves_of
 from keepaway.learning.explaining.text import (
@@ -22,7 +23,7 @@ from keepaway.learning.explaining.text import (
     provenance,
     titled,
 )
-from keepaway.learning.explaining.wording import percent, printable
+from keepaway.learning.explaining.wording import percent
 
 _MARGIN, _ROW, _BAR_ROW, _GAP = 0.3, 0.44, 0.36, 0.45
 _FORK_WIDTH, _FORK_LETTERS, _LEAF_WIDTH, _BARS_WIDTH = 1.9, 26, 3.3, 3.6

@@ -1,7 +1,7 @@
 """Features, and tests of them, in plain words. A name that is not known here is left as it is."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -111,7 +111,3 @@ def terms_in(text: str) -> list[str]:
 def percent(share: float) -> str:
     """Only none reads as 0%, and only all as 100%."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def printable(text: str, can_show: Callable[[str], bool] = str.isprintable) -> str:
-    return "".join(mark if can_show(mark) else ascii(mark)[1:-1] for mark in text)

@@ -31,7 +31,7 @@ def fit_tree(rows: NDArray[Any], labels: Indices, classes: int, columns: Columns
         max_leaf_nodes=_MOST_LEAVES,
         random_state=state,
     )
-    _fit(model, rows, labels)
+    fit_quietly(model, rows, labels)
     shares = _shares(model.tree_, np.unique(labels), classes)
     return Forest(trees_of(model.tree_, shares, _pruned(model.tree_)), rows.shape[1], classes, False)
 
@@ -48,7 +48,6 @@ def fit_forest(
     rows, labels, state = _sample(rows, labels, seed)
     model = RandomForestClassifier(
         trees,
-        criterion="entropy",
         max_depth=depth,
         min_samples_leaf=1 + min(len(rows), _ROWS_A_TREE) // _ROWS_A_LEAF_MORE,
         max_features=0.3 if rows.shape[1] < 100 else "sqrt",
@@ -56,7 +55,7 @@ def fit_forest(
         n_jobs=-1 if len(rows) > 1_000 else None,
         random_state=state,
     )
-    _fit(model, rows, labels)
+    fit_quietly(model, rows, labels)
     parts = [trees_of(each.tree_, _shares(each.tree_, model.classes_, classes)) for each in model.estimators_]
     return Forest(Trees.joined(parts), rows.shape[1], classes, False)
 
@@ -75,7 +74,7 @@ def fit_boosted(rows: NDArray[Any], labels: Indices, classes: int, columns: Colu
             early_stopping=False,
             random_state=state,
         )
-        _fit(model, rows, labels)
+        fit_quietly(model, rows, labels)
         # With two classes, only the second has trees. The library has no public way to read them.
         grown = present[-len(model._predictors[0]) :]
         logits[grown] = model._baseline_prediction.ravel()
@@ -85,7 +84,7 @@ def fit_boosted(rows: NDArray[Any], labels: Indices, classes: int, columns: Colu
     return Forest(Trees.joined(parts), rows.shape[1], classes, True)
 
 
-def _fit(model: Any, rows: Table, labels: Indices) -> None:
+def fit_quietly(model: Any, rows: Table, labels: Indices) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")  # As it may be in one episode.
         model.fit(rows, labels)

@@ -115,7 +115,9 @@ def _in_words(form: int, anchor: str, angle: float, size: float) -> str:
         DRAW_LEVEL: f"dash level with {anchor}" + f" {size:+.1f} m" * (abs(size) >= 0.05),
         FACE: f"turn {aim}",
         LAY: f"lay the ball {size:.1f} m off, {aim}",
-        ROLL: f"roll the ball {aim}, arriving at {size:.1f}" if abs(size) >= 0.15 else "stop the ball",
+        ROLL: f"roll the ball {aim}, arriving at {size:.1f} m/cycle"
+        if abs(size) >= 0.15
+        else "stop the ball",
     }[form]
 
 
