@@ -36,4 +36,10 @@ def test_commands_report_a_mean(line, capsys):
 
 def test_the_readme_shows_what_the_demo_prints(capsys):
     dispatch(["demo"])
-    assert blocks("text")[0] in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    *scripts, clone = blocks("text")[0].splitlines()
+    assert "\n".join(scripts) in printed
+    # Trees can differ with the version of the library that grows them.
+    ours = float(re.search(r"demo-clone.npz +([0-9.]+)", printed)[1])
+    assert ours == pytest.approx(float(clone.split()[1]), rel=0.1)
+    assert Path("demo-clone.gif").read_bytes().startswith(b"GIF8")

@@ -18,7 +18,7 @@ from keepaway.learning.material import RECORDED, Material
 from keepaway.learning.predicting import Questions, predictions, questions_for
 from keepaway.learning.recipe import Recipe
 from keepaway.policies import Policy, load_policy
-from keepaway.policies.built_in import FromFile
+from keepaway.policies.built_in import FromFile, KeeperScript
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.setting import Setting
@@ -130,11 +130,9 @@ def as_policy(policy: Any, seed: int) -> Policy:
 def _for_game(policy: Policy, setting: Setting, game: dict[str, Any], seed: int) -> Policy:
     if isinstance(policy, Clone):
         return policy.for_game(setting, seed)
-    return (
-        policy
-        if isinstance(policy, FromFile)
-        else load_policy(policy.name, seed=seed, task=game["task"], region=game["region"])
-    )
+    if isinstance(policy, KeeperScript):
+        return load_policy(policy.name, seed=seed, task=game["task"], region=game["region"])
+    return policy
 
 
 def _held_out(

@@ -9,8 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from keepaway.apps.estimates import Estimate
+from keepaway.apps.run import check_headless
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
+from keepaway.sim.params import setting
+from keepaway.sim.task import team_sizes
 
 
 def info(
@@ -33,7 +36,7 @@ def info(
 
 
 def clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    role, recipe, game = report["role"], report["recipe"], report["game"]
+    role, recipe = report["role"], report["recipe"]
     watched = ", ".join(f"{role}_{number}" for number in report["watched"])
     yield "Clone", f"of {watched} in {report['task']}, {'each apart' if report['players'] else 'as one'}"
     yield (
@@ -54,13 +57,29 @@ def clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         kept = "the logged states" if report["beliefs"] == "logged" else "rebuilt beliefs"
         yield "Beliefs", kept + f" (mean lengths in trials: {trials})" * bool(trials)
     yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
-    words = [f"--{role}s", report["policy"]] + ["--task", report["task"]] * (report["task"] != "3v2")
-    yield (
-        "Try",
-        shlex.join(
-            ["keepaway", "run", *words, *["--vision", str(game["vision"])] * (game["vision"] != "360")]
-        ),
-    )
+    yield "Try", shlex.join(["keepaway", "run", f"--{role}s", _seating(report), *_game_flags(report)])
+
+
+def _seating(report: Mapping[str, Any]) -> str:
+    size = team_sizes(report["task"])[report["role"] == "taker"]
+    slots = [
+        report["policy"] if number in (report["players"] or [number]) else "hand" for number in range(size)
+    ]
+    return output.team(slots)
+
+
+def _game_flags(report: Mapping[str, Any]) -> list[str]:
+    """Those of a clone's game that are not the defaults."""
+    game, usual = check_headless(report["game"]), check_headless({"task": report["task"]})
+    settings = ",".join(setting(name, value) for name, value in game.params.items())
+    given = {
+        "--task": game.task != "3v2" and game.task,
+        "--region": game.region != usual.region and "{:g}x{:g}".format(*game.region),
+        "--vision": game.vision != usual.vision and game.vision,
+        "--preset": game.preset != usual.preset and game.preset,
+        "--params": settings,
+    }
+    return [word for flag, value in given.items() if value for word in (flag, str(value))]
 
 
 def _about_the_game(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,6 +79,8 @@ class Gathering:
         )
         picked = _picked(traces, episodes, max(map(len, watched)))
         self._shares = [*map(_Share, traces, games, picked, watched)]
+        for share in self._shares:
+            _note_other_commands(share)
 
     @cached_property
     def examples(self) -> Examples:
@@ -123,7 +126,8 @@ def _playable(name: str, trace: Trace) -> Trace:
         raise InputError(f"{name} is a game of {header.game}, and only keepaway can be imitated")
     if len({Member.named(player).side for player in header.players}) < 2:
         raise InputError(f"{name} lacks a team: it takes both keepers and takers")
-    trace.require(f"{header.players[0]}_command")
+    if f"{header.players[0]}_command" not in trace:
+        raise InputError(f"{name} has no commands to learn from: {header.why_no_commands}")
     return trace
 
 
@@ -193,6 +197,18 @@ def _frames(share: _Share) -> Iterator[Frames]:
             yield frames.only(wanted)
         if labels[-1] >= share.labels[-1]:
             return
+
+
+def _note_other_commands(share: _Share) -> None:
+    columns, others = [f"{player}_command" for player in share.players], Counter[str]()
+    for frames in share.trace.batches(["episode", *columns]) if share.trace.header.options is None else ():
+        names = frames.stack(columns)[np.isin(frames["episode"], share.labels)]
+        others.update(names[(command_kinds(names) < 0) & (names != "")].tolist())
+    if others:
+        counts = ", ".join(f"{count:,} {name}" for name, count in others.items())
+        logging.getLogger("keepaway").warning(
+            f"Left out, since a clone can only dash, turn and kick: {counts}."
+        )
 
 
 def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -> Iterator[Examples]:

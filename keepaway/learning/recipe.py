@@ -45,9 +45,13 @@ class Recipe:
         usual = "qsr" if method in _MADE_FOR_RELATIONS or calculi else "egocentric"
         recipe = cls(
             method=method,
-            level=raw.level and checks.choice("level", raw.level, LEVELS),
-            representation=checks.choice("representation", raw.representation or usual, REPRESENTATIONS),
-            parameters=raw.parameters and checks.choice("parameters", raw.parameters, PARAMETERS),
+            level=None if raw.level is None else checks.choice("level", raw.level, LEVELS),
+            representation=checks.choice(
+                "representation", usual if raw.representation is None else raw.representation, REPRESENTATIONS
+            ),
+            parameters=None
+            if raw.parameters is None
+            else checks.choice("parameters", raw.parameters, PARAMETERS),
             history=checks.whole_number("history", raw.history, 1, LONGEST_HISTORY),
             time=checks.choice("time", raw.time, TIMES),
             calculi=calculi,

@@ -3,8 +3,8 @@
 import math
 
 from keepaway.jit import kernel
-from keepaway.players.mind import Mind, Tracks, ball_after, nearest_opponent, pose_of
-from keepaway.players.model import Model, drift, kick_rate, push_for
+from keepaway.players.mind import Mind, Tracks, ball_after, nearest_opponent, own_kick_rate, pose_of
+from keepaway.players.model import Model, drift, push_for
 from keepaway.players.moving import turn_toward
 from keepaway.sim.commands import KICK, Command
 from keepaway.sim.field import HALF_LENGTH
@@ -14,27 +14,12 @@ from keepaway.sim.geometry import (
     length,
     seen_along,
     shortened,
-    unit,
     whole_unit,
     within,
 )
 
 _ARRIVAL_SPEED = 1.2
 _LONGEST_PASS = 200  # Cycles.
-
-
-@kernel
-def _kick_rate(model: Model, mind: Mind, tracks: Tracks) -> float:
-    me = tracks[mind.me]
-    return kick_rate(model, seen_along(me.heading, mind.ball.pos - me.pos))
-
-
-@kernel
-def ball_after_kick(model: Model, mind: Mind, tracks: Tracks, kick: Command) -> tuple[complex, complex]:
-    """The ball's position and velocity one cycle on."""
-    push = tracks[mind.me].heading * unit(kick.second) * (kick.first * _kick_rate(model, mind, tracks))
-    vel = shortened(mind.ball.vel + push, model.params.ball_speed_max)
-    return mind.ball.pos + vel, vel * model.params.ball_decay
 
 
 @kernel
@@ -81,7 +66,7 @@ def hold(model: Model, mind: Mind, tracks: Tracks, ratio: float) -> Command:
     in_place = within(mind.ball.pos - me.pos - seen_along(me.heading, way) * ratio, 0.3)
     if in_place and within(ball_after(model, mind, 1) - me_next, 0.85 * model.reach):
         return turn_toward(model, me, complex(HALF_LENGTH, 0.0), 1)
-    rate = _kick_rate(model, mind, tracks)
+    rate = own_kick_rate(model, mind, tracks)
     return _kick(model, mind, tracks, rate, _push_to_place(model, mind, rate, me_next, way, ratio))
 
 
@@ -108,7 +93,7 @@ def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex) -> Comman
     if within(ball.pos + aim * speed - me_next, model.contact):
         to_body = abs(seen_along(aim, me.pos - ball.pos).real)
         speed = to_body - model.contact if speed < to_body else to_body + model.contact
-    rate = _kick_rate(model, mind, tracks)
+    rate = own_kick_rate(model, mind, tracks)
     push = push_for(ball.vel, aim * speed, rate * params.maxpower)
     if speed > params.ball_speed_max:
         ready = not within(ball.vel + push, 0.85 * params.ball_accel_max)

@@ -5,11 +5,11 @@ turned half round. A player's `Tracks` list its own team by number, itself inclu
 """
 
 from keepaway.jit import kernel
-from keepaway.players.model import ByGridPoint, Model, Pose
+from keepaway.players.model import ByGridPoint, Model, Pose, kick_rate
 from keepaway.records import Record, Rows
 from keepaway.sim.chance import Stream
 from keepaway.sim.commands import Command
-from keepaway.sim.geometry import squared, within
+from keepaway.sim.geometry import seen_along, shortened, squared, unit, within
 from keepaway.sim.state import NOBODY
 
 # Ages, in cycles since the last news.
@@ -143,6 +143,20 @@ def pose_of(track: Track) -> Pose:
 @kernel
 def ball_after(model: Model, mind: Mind, cycles: int) -> complex:
     return mind.ball.pos + mind.ball.vel * float(model.roll[cycles])
+
+
+@kernel
+def own_kick_rate(model: Model, mind: Mind, tracks: Tracks) -> float:
+    me = tracks[mind.me]
+    return kick_rate(model, seen_along(me.heading, mind.ball.pos - me.pos))
+
+
+@kernel
+def ball_after_kick(model: Model, mind: Mind, tracks: Tracks, kick: Command) -> tuple[complex, complex]:
+    """The ball's position and velocity one cycle on."""
+    push = tracks[mind.me].heading * unit(kick.second) * (kick.first * own_kick_rate(model, mind, tracks))
+    vel = shortened(mind.ball.vel + push, model.params.ball_speed_max)
+    return mind.ball.pos + vel, vel * model.params.ball_decay
 
 
 @kernel

@@ -3,10 +3,10 @@
 from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.lanes import select
-from keepaway.players.kicking import ball_after_kick
 from keepaway.players.mind import (
     Mind,
     Tracks,
+    ball_after_kick,
     grow_older,
     has_ball,
     is_known,

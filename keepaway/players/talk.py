@@ -8,8 +8,17 @@ import math
 
 from keepaway.jit import kernel
 from keepaway.lanes import select
-from keepaway.players.kicking import ball_after_kick
-from keepaway.players.mind import NEVER, Mind, Report, Track, Tracks, is_known, knows_ball, pose_of
+from keepaway.players.mind import (
+    NEVER,
+    Mind,
+    Report,
+    Track,
+    Tracks,
+    ball_after_kick,
+    is_known,
+    knows_ball,
+    pose_of,
+)
 from keepaway.players.model import Model, drift
 from keepaway.sim.commands import KICK, Command
 from keepaway.sim.geometry import clamp, squared, within

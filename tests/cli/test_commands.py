@@ -7,21 +7,8 @@ import time
 import pytest
 
 import keepaway
-from keepaway.cli.commands import dispatch
 
 COMMAND = [sys.executable, "-m", "keepaway"]
-
-
-@pytest.fixture
-def cli(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def call(line, status=0):
-        assert dispatch(line.split()) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return call
 
 
 def test_the_command_gives_what_python_gives_in_another_process():
@@ -91,7 +78,7 @@ def test_compare_keeps_its_files_when_nobody_reads_its_table(tmp_path):
     assert len((tmp_path / "a.csv").read_text().splitlines()) == 6
 
 
-@pytest.mark.parametrize("line", ["run --episodes 5", "compare hand hold --episodes 5", "demo --episodes 5"])
+@pytest.mark.parametrize("line", ["run --episodes 5", "compare hand hold --episodes 5"])
 def test_results_can_be_printed_in_any_encoding(cli, line):
     assert cli(line).isascii()
 
@@ -107,7 +94,9 @@ def test_compare_prints_a_table_and_writes_a_plot_and_a_csv(cli, tmp_path):
 
 def test_demo_sets_our_figure_beside_the_real_one(cli):
     ours = keepaway.run(episodes=200)
-    assert f"{ours.mean_length:.1f} +/- {ours.ci95:.1f}  107.1 +/- 3.9" in cli("demo --episodes 200")
+    printed = cli("demo --episodes 200")
+    assert f"{ours.mean_length:.1f} +/- {ours.ci95:.1f}  107.1 +/- 3.9" in printed
+    assert printed.isascii()
 
 
 def test_params_lists_the_benchmarks_values(cli):

@@ -4,18 +4,26 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import get_args, get_type_hints
 
 import gymnasium
 import numpy as np
+from mutants import mutants, unpacked
 
-from keepaway import InputError
+from keepaway import InputError, run
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import VISIONS, check_options
+from keepaway.policies import load_policy
 from keepaway.policies.interface import LEVELS, VIEWS
+from keepaway.policies.learned.clone import unpack_clone
+from keepaway.policies.learned.packing import Shelf
 from keepaway.sim.params import Params
 
 GAMES = 600
+TESTS = Path(__file__).parents[1]
+POLICIES = TESTS / "data" / "policy-format-1"
 
 
 def extreme_options(rng):
@@ -79,13 +87,39 @@ def play_extreme_games():
     print(played, "games")
 
 
+def play_clones():
+    """At the parameters' limits, on any observation, and from files with any one field changed."""
+    rng, played = random.Random(0), 0
+    for path in sorted(POLICIES.glob("*.npz")):
+        clone = load_policy(path)
+        beliefs = np.random.default_rng(0).uniform(-1, 1, (50, clone.setting.belief_width)).astype(np.float32)
+        assert np.isfinite(clone(beliefs)).all()
+        for seed in range(15):
+            options = extreme_options(rng) | {
+                "task": "3v2",
+                "keepers": clone,
+                "takers": "hand",
+                "max_cycles": 40,
+            }
+            with suppress(InputError):
+                played += run(episodes=2, seed=seed, **options).episodes
+        changed = [*mutants(unpacked(clone.content))]
+        for packed in rng.sample(changed, 250):
+            with suppress(InputError):
+                mutant = unpack_clone(Shelf(packed), "mutant")
+                assert np.isfinite(mutant(beliefs[:4])).all()
+                played += run(keepers=mutant, episodes=1, max_cycles=12).episodes
+    print("clones played" if played > 200 else played)
+
+
 def test_parameters_at_their_limits_keep_state_finite_and_indices_in_range():
-    checked = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path])}
     done = subprocess.run(
         [sys.executable, __file__], env=checked, capture_output=True, text=True, check=False
     )
-    assert done.stdout == f"{GAMES} games\n", done.stderr
+    assert done.stdout == f"{GAMES} games\nclones played\n", done.stderr
 
 
 if __name__ == "__main__":
     play_extreme_games()
+    play_clones()

@@ -10,6 +10,7 @@ from keepaway.policies.learned.anchored.surroundings import ON_BALL
 from keepaway.policies.learned.parts import Indices
 
 _LEAST_PASSES = 5
+_ROUNDS, _LEFT_OUT = 3, 0.08
 
 
 def find_taste(examples: Examples, decisions: Indices) -> tuple[float, ...]:
@@ -27,5 +28,10 @@ def find_taste(examples: Examples, decisions: Indices) -> tuple[float, ...]:
     spreads = np.maximum(np.sqrt(np.square(leads).mean(axis=0)), 0.1)
     # Room and distance often go together, and would otherwise get large weights that cancel.
     model = LogisticRegression(C=0.1, fit_intercept=False, solver="newton-cholesky")
-    model.fit(np.vstack([leads, -leads]).astype(np.float64) / spreads, np.repeat([1, 0], len(leads)))
+    # Passes that went astray, or were misread, must not bend the weights. So the least likely are left out.
+    scaled = kept = leads.astype(np.float64) / spreads
+    for _ in range(_ROUNDS):
+        model.fit(np.vstack([kept, -kept]), np.repeat([1, 0], len(kept)))
+        fits = scaled @ model.coef_[0]
+        kept = scaled[fits >= min(0.0, np.quantile(fits, _LEFT_OUT))]
     return tuple((model.coef_[0] / spreads).tolist())

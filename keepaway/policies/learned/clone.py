@@ -132,7 +132,7 @@ class Clone(Policy):
 def read_clone(name: str) -> Clone:
     content = read_bytes(Path(name).expanduser())
     try:
-        clone = _unpack(from_bytes(content), name)
+        clone = unpack_clone(from_bytes(content), name)
     except InputError as error:
         raise InputError(f"{name} is not a policy that can be used: {error}") from None
     clone.content = content
@@ -153,7 +153,7 @@ def moved(clone: Clone, options: dict[str, Any], side: int | None, seed: int | N
     return copy
 
 
-def _unpack(shelf: Shelf, name: str) -> Clone:
+def unpack_clone(shelf: Shelf, name: str) -> Clone:
     shelf.choice("kind", ("clone",))
     side, params = _SIDES[shelf.choice("role", _SIDES)], check_overrides(shelf.plain("params"))
     setting = Setting.of(*team_sizes(shelf.plain("task")), side, resolve(params))

@@ -1,5 +1,6 @@
 """The clone of one player, or of several alike: experts choose a class, and an actor carries it out."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,12 +83,15 @@ class Pupil:
         return "macro" if isinstance(self.actor, Decisions) else "commands"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_own_pilot"}
+        return {name: value for name, value in vars(self).items() if name != "_own"}
 
     def act(self, obs: Table, mask: Any, rng: np.random.Generator, rows: Indices) -> NDArray[Any]:
         beliefs = checked_beliefs(obs, self.setting.belief_width)
         if self.is_compiled:
-            return self._own_pilot.actions(beliefs)
+            own = self._own
+            if not hasattr(own, "pilot"):
+                own.pilot = self.pilot()
+            return cast(Pilot, own.pilot).actions(beliefs)
         return self.actor.actions(beliefs, self.choose(beliefs, rows), rng)
 
     def reset(self, rows: Indices | None = None) -> None:
@@ -152,8 +156,8 @@ class Pupil:
         return Pilot(self.setting, forests, cast(Repertoire | Decisions, self.actor))
 
     @cached_property
-    def _own_pilot(self) -> Pilot:
-        return self.pilot()
+    def _own(self) -> threading.local:
+        return threading.local()
 
     def pack(self) -> Packed:
         return {

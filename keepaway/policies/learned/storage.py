@@ -53,12 +53,16 @@ def from_bytes(content: bytes) -> Shelf:
             members: list[zipfile.ZipInfo] = archive.zip.infolist()  # type: ignore[union-attr]
             if len(members) > _MOST_ARRAYS or sum(member.file_size for member in members) > MOST_BYTES:
                 raise ValueError(f"it unzips to over {MOST_BYTES >> 20} MB or {_MOST_ARRAYS:,} arrays")
+            if any(
+                member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members
+            ):
+                raise ValueError("it is not compressed as numpy does it")
             arrays = dict(archive)
         if _HEADER not in arrays:
             raise ValueError("it has no header, so `keepaway imitate` did not write it")
         # Each array is handed out once, so that a small file cannot stand for a huge policy.
         header = json.loads(
-            bytes(arrays.pop(_HEADER)),
+            arrays.pop(_HEADER).tobytes(),
             object_hook=lambda part: arrays.pop(part[_ARRAY], None) if _ARRAY in part else part,
         )
     except Exception as error:  # zipfile, zlib, numpy and json each have several errors of their own.

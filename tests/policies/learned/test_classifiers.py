@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from mutants import mutants
 from toy_tasks import KINDS, assert_are_chances, choices, code_columns, number_columns, task
 
 from keepaway.checks import InputError
@@ -16,9 +17,6 @@ from keepaway.policies.learned.classifiers import cases, inputs, pack_classifier
 from keepaway.policies.learned.packing import Shelf
 
 CLASSES = 4
-MISSING = object()
-ODD_VALUES = [MISSING, None, True, -1, 0, 1e6, 1e300, float("nan"), 10**400, "x", [], [1], {}, np.zeros(3)]
-OTHER_NAMES = ["svm", "bayes", "neighbours", "network", *cases.DISTANCES]
 
 every_model = pytest.mark.parametrize(("name", "kind"), [(name, kind) for name in LEARNERS for kind in KINDS])
 
@@ -27,37 +25,6 @@ every_model = pytest.mark.parametrize(("name", "kind"), [(name, kind) for name i
 def fitted(name, kind):
     rows, labels, columns = task(kind, 300, noise=0.2)
     return LEARNERS[name](rows, labels, CLASSES, columns, 0), task(kind, 200, seed=1)[0], columns
-
-
-def odd_arrays(array):
-    yield from (array.astype(np.float64), array.tolist(), array[None], array.T, array[::-1])
-    yield np.zeros((10**12, 0), array.dtype)
-    for axis in range(array.ndim):
-        for length in (0, 1, array.shape[axis] + 1, 40):
-            yield np.zeros((*array.shape[:axis], length, *array.shape[axis + 1 :]), array.dtype)
-    if array.dtype.kind == "f":
-        values = [np.nan, np.inf, 3e38, 9e11, -9e11, 1e6, -1e6, 1e-6, 1e-44, 0]
-    else:
-        values = [
-            0,
-            1,
-            4,
-            5,
-            np.iinfo(array.dtype).max,
-            *([-1, -2, np.iinfo(array.dtype).min] * (array.dtype.kind == "i")),
-        ]
-    for value in values:
-        yield np.full_like(array, value)
-        yield np.where(np.arange(array.size).reshape(array.shape) == 0, value, array).astype(array.dtype)
-
-
-def mutants(packed):
-    for name, value in packed.items():
-        changes = [*ODD_VALUES, *(OTHER_NAMES if isinstance(value, str) else ())]
-        changes += mutants(value) if isinstance(value, dict) else ()
-        changes += odd_arrays(value) if isinstance(value, np.ndarray) else ()
-        for change in changes:
-            yield {key: part for key, part in (packed | {name: change}).items() if part is not MISSING}
 
 
 @every_model

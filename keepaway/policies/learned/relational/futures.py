@@ -8,7 +8,7 @@ from typing import NamedTuple
 from keepaway.hints import overwrite
 from keepaway.jit import kernel, routine
 from keepaway.players.features import Row
-from keepaway.players.kicking import ball_after_kick
+from keepaway.players.mind import ball_after_kick
 from keepaway.players.model import Model, Pose, after, after_moving
 from keepaway.policies.learned.relational.scenes import (
     BALL,
