@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from keepaway.apps.run import run
     from keepaway.apps.score import score
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["InputError", "compare", "convert", "explain", "imitate", "info", "play", "replay", "run", "score"]
 
 _ID = "keepaway/Keepaway-v0"

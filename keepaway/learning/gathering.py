@@ -33,7 +33,7 @@ Data = Source | list[Source] | tuple[Source, ...]
 MOST_ROWS = 500_000
 TEAMS = {"keepers": LEFT, "takers": RIGHT, "left": LEFT, "right": RIGHT}
 _DECIDING_PERSON = "<MacroControls>"
-_PEOPLE = (_DECIDING_PERSON, "<CommandControls>")
+PEOPLE = (_DECIDING_PERSON, "<CommandControls>")
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def _watched(trace: Trace, team: object, players: object) -> list[str]:
     side = None if team is None else teams[checks.choice("team", team, teams)]
     members = [name for name in header.players if Member.named(name).side == (side or LEFT)]
     if players is None:
-        return [name for name in members if _policies(trace).get(name) in _PEOPLE] or members
+        return [name for name in members if _policies(trace).get(name) in PEOPLE] or members
     listed = checks.plain(players) if isinstance(players, list | tuple | range | np.ndarray) else [players]
     by_name = {str(Member.named(name).number): name for name in members}
     by_name |= {name: name for name in (members if side else header.players)}

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import check_options
 from keepaway.players.features import Sheet, feature_scales, write_features
-from keepaway.players.kicking import ball_after_kick, hold, pass_speed
-from keepaway.players.mind import FORGOTTEN, NEVER, forget_everything
+from keepaway.players.kicking import hold, pass_speed
+from keepaway.players.mind import FORGOTTEN, NEVER, ball_after_kick, forget_everything
 from keepaway.players.positioning import most_open_opponent, open_spot
 from keepaway.players.skills import ON_BALL, perform, plan, size_up
 from keepaway.policies.choices import HAND, OUTSIDE, choose
