@@ -94,7 +94,10 @@ def explain(
     if not data and (team is not None or episodes is not None):
         raise InputError("team and episodes pick from a trace or a log, so give one or leave them out")
     role = ROLES[clone.setting.side]
-    watched = team or f"{role}s", (clone.players or None) if players is None else players
+    watched = (
+        team or f"{role}s",
+        (clone.watched if data else clone.players or None) if players is None else players,
+    )
     if data:
         progress("Reading", 0.0)
         gathering = Gathering(sources, *watched, episodes)

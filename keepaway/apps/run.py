@@ -1,6 +1,7 @@
 """Play episodes: headless on as many threads as wanted, or to be seen."""
 
 import json
+import logging
 import os
 import time
 from collections import deque
@@ -10,7 +11,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -22,6 +23,7 @@ from keepaway.checks import InputError
 from keepaway.envs.games import Games
 from keepaway.envs.options import Options, check_options
 from keepaway.envs.seats import OVER, UNUSED
+from keepaway.policies.choices import SCRIPTS
 
 DEFAULT_EPISODES = 1_000
 VIDEO_EPISODES = 3
@@ -110,10 +112,18 @@ def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"{path} is not JSON: {error}") from None
     match report:
         case {"options": dict(options), "seed": seed, "episodes": episodes}:
-            return check_headless(options).changed({"seed": seed, "episodes": episodes} | changes)
+            checked = check_headless(options)
+            _note_changed_files(path, checked, report.get("policy_hashes"))
+            return checked.changed({"seed": seed, "episodes": episodes} | changes)
     raise InputError(
         f"{path} is not the output of `keepaway run --json`: it needs options, seed and episodes"
     )
+
+
+def _note_changed_files(path: Path, options: Options, hashes: object) -> None:
+    for name, digest in options.policy_hashes().items() if isinstance(hashes, dict) else ():
+        if name not in SCRIPTS and cast(dict[str, Any], hashes).get(name, digest) != digest:
+            logging.getLogger("keepaway").warning(f"{name} has changed since {path} was written.")
 
 
 class _Job:

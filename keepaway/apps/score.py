@@ -92,10 +92,7 @@ def score(
     rebuilds, seed = checks.choice("beliefs", beliefs, ("logged", "rebuilt")) == "rebuilt", checks.seed(seed)
     found = as_policy(policy, seed)
     if isinstance(found, Clone):
-        team, players = (
-            team or f"{ROLES[found.setting.side]}s",
-            (found.players or None) if players is None else players,
-        )
+        team, players = team or f"{ROLES[found.setting.side]}s", found.watched if players is None else players
     elif folds is not None:
         raise InputError(f"folds learn a clone anew by its recipe, and {found.name} is not a clone")
     gathering = Gathering(sources_in(data), team, players, episodes)
@@ -105,7 +102,7 @@ def score(
     if not len(questions.answers):
         raise InputError("these players never had the ball, so there is no decision to predict")
     if folds is not None and isinstance(found, Clone):
-        predicted = _held_out(found, examples, questions, folds, seed, progress)
+        predicted = _held_out(found, gathering, examples, questions, folds, seed, progress)
     else:
         predicted = predictions(found, questions.examples)
         learned = len(np.intersect1d(examples.episodes, found.episodes)) if isinstance(found, Clone) else 0
@@ -114,8 +111,14 @@ def score(
             f"The clone was learned from {learned:,} of these episodes, which flatters it: "
             "score it on other episodes, or by folds."
         )
-    about = {"policy": found.name, "level": "decision" if found.actions == "macro" else "command"}
+    about: dict[str, Any] = {
+        "policy": found.name,
+        "level": "decision" if found.actions == "macro" else "command",
+    }
     about |= {"beliefs": beliefs if gathering.has_logs else RECORDED}
+    about |= {
+        "players": [f"{ROLES[examples.setting.side]}_{number}" for number in np.unique(examples.players)]
+    }
     return Score(questions, predicted, about | {"folds": folds, "learned_from": learned})
 
 
@@ -136,16 +139,30 @@ def _for_game(policy: Policy, setting: Setting, game: dict[str, Any], seed: int)
 
 
 def _held_out(
-    clone: Clone, examples: Examples, questions: Questions, folds: int, seed: int, progress: Stages | None
+    clone: Clone,
+    gathering: Gathering,
+    examples: Examples,
+    questions: Questions,
+    folds: int,
+    seed: int,
+    progress: Stages | None,
 ) -> Indices:
     recipe = Recipe.checked(
         clone.origin["recipe"] | {"level": "decision" if clone.actions == "macro" else "command"}
     )
-    splits, predicted = measures.folds(examples.episodes, folds, seed), np.zeros_like(questions.answers)
+    games = gathering.games_of(examples.episodes)
+    whole = (
+        games
+        if len(np.unique(games)) >= checks.whole_number("folds", folds, 2, measures.MOST_FOLDS)
+        else examples.episodes
+    )
+    splits, predicted = measures.folds(whole, folds, seed), np.zeros_like(questions.answers)
+    # The same rows, with the beliefs that the clone was learned from.
+    source = gathering.resensed(recipe.seed) if clone.origin["beliefs"] == "rebuilt" else gathering.examples
     for done, (fitted, held) in enumerate(splits):
         if progress:
             progress("Learning each fold", done / len(splits))
-        material = Material(clone.origin["game"], [], {RECORDED: examples[fitted]})
+        material = Material(clone.origin["game"], [], {RECORDED: source[fitted]})
         fold = material.clone(RECORDED, recipe.settled(examples, False), lambda share: None)
         rows = np.isin(questions.examples.episodes, examples.episodes[held])
         predicted[rows] = predictions(fold, questions.examples[rows])

@@ -1,5 +1,6 @@
 """The flags that commands share, and how their text becomes Python values."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -83,6 +84,9 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
 def policies(text: str) -> str | list[str]:
+    """A file's name may have commas."""
+    if os.path.isfile(text):  # noqa: PTH113
+        return text
     names = [name.strip() for name in text.split(",")]
     return names if len(names) > 1 else names[0]
 

@@ -30,7 +30,7 @@ def info(
     if json:
         output.print_json(report)
     elif report["source"] == "policy":
-        output.print_lines(clone_lines(report))
+        output.print_lines([*clone_lines(report)])
     else:
         output.print_lines([*_about_the_game(report), *_about_the_play(report), *_about_the_reading(report)])
 

@@ -107,6 +107,7 @@ def score_command(
     output.print_lines(
         [
             ("Policy", report["policy"]),
+            ("Players", ", ".join(report["players"])),
             (
                 "Data",
                 f"{report['examples']:,} {report['level']}s in {episodes_scored}, from {source}",

@@ -26,6 +26,8 @@ from keepaway.observers.writers.excerpt import as_slice
 from keepaway.policies.learned.clone import GAME_OPTIONS
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.setting import Setting
+from keepaway.records import DTYPES
+from keepaway.sim.params import Params
 from keepaway.sim.state import LEFT, RIGHT
 
 Data = Source | list[Source] | tuple[Source, ...]
@@ -78,7 +80,7 @@ class Gathering:
             for name in names
         )
         picked = _picked(traces, episodes, max(map(len, watched)))
-        self._shares = [*map(_Share, traces, games, picked, watched)]
+        self._shares, self._logs = [*map(_Share, traces, games, picked, watched)], dict[int, int]()
         for share in self._shares:
             _note_other_commands(share)
 
@@ -91,13 +93,20 @@ class Gathering:
         """The same rows, with beliefs for a log from our senses, whose noise follows from `seed`."""
         return self._examples(seed)
 
+    def games_of(self, episodes: Indices) -> Indices:
+        """For the marks of examples, those of their games: a log is one, and so is each simulated episode."""
+        return np.array([self._logs.get(mark, mark) for mark in episodes.tolist()])
+
     def _examples(self, seed: int | None) -> Examples:
-        pieces = [
-            piece
-            for share in self._shares
-            for frames in _frames(share)
-            for piece in _pieces(self.setting, share, frames, seed)
-        ]
+        pieces: list[Examples] = []
+        for place, share in enumerate(self._shares):
+            # An episode counts once, also if it is given as a trace and as a log.
+            earlier = np.unique(np.concatenate([[-1], *(piece.episodes for piece in pieces)]))
+            for frames in _frames(share):
+                for piece in _pieces(self.setting, share, frames, seed):
+                    pieces.append(piece[~np.isin(piece.episodes, earlier)] if place else piece)
+                    if share.trace.header.options is None:
+                        self._logs |= dict.fromkeys(np.unique(pieces[-1].episodes).tolist(), place)
         if not any(map(len, pieces)):
             raise InputError(
                 f"there are no dashes, turns or kicks of these players in {', '.join(self.names)}"
@@ -110,12 +119,21 @@ def sources_in(data: Sequence[Data]) -> list[Source]:
 
 
 def check_same_game(name: str, game: dict[str, Any], other_name: str, other: dict[str, Any]) -> None:
-    for option in ("task", "region", "preset", "params"):
-        if game[option] != other[option]:
+    ours, theirs = (
+        {"task": each["task"], "vision": each["vision"]} | _physics(each) for each in (game, other)
+    )
+    for option, value in ours.items():
+        if value != theirs[option]:
             raise InputError(
-                f"{name} has the {option} {game[option]}, and {other_name} has {other[option]}: "
+                f"{name} has the {option} {value}, and {other_name} has {theirs[option]}: "
                 "all must be of one game"
             )
+
+
+def _physics(game: dict[str, Any]) -> dict[str, Any]:
+    """A log has no preset, only the parameters that follow from one."""
+    values = check_options(game | {"keepers": "hand"}, agents=False).server_values()
+    return {name: values[name] for name in DTYPES[Params].names or () if name in values}
 
 
 def _playable(name: str, trace: Trace) -> Trace:
@@ -155,7 +173,8 @@ def _watched(trace: Trace, team: object, players: object) -> list[str]:
     members = [name for name in header.players if Member.named(name).side == (side or LEFT)]
     if players is None:
         return [name for name in members if _policies(trace).get(name) in PEOPLE] or members
-    listed = checks.plain(players) if isinstance(players, list | tuple | range | np.ndarray) else [players]
+    is_list = isinstance(players, list | tuple | range | np.ndarray)
+    listed = checks.plain(players) if is_list else str(players).split(",")
     by_name = {str(Member.named(name).number): name for name in members}
     by_name |= {name: name for name in (members if side else header.players)}
     chosen = {by_name[checks.choice("player", str(player).strip(), by_name)] for player in listed}
@@ -244,9 +263,15 @@ def _decisions(frames: Frames, player: str) -> NDArray[np.int64]:
 
 
 def _episode_marks(frames: Frames) -> NDArray[np.int64]:
-    """For each frame, a number that its episode has wherever it is met again: a hash of its play."""
+    """For each frame, a number that its episode has wherever it is met again: a hash of its play.
+
+    A log lacks the final state, which therefore has no say.
+    """
     _, firsts, places = np.unique(frames["episode"], return_index=True, return_inverse=True)
     sent = np.nan_to_num(frames.each("argument_1")).clip(-1e3, 1e3).round().astype(np.int16)
     play = np.column_stack([sent, np.nan_to_num(frames.ball).round().astype(np.int16)])
-    digests = (hashlib.sha256(part.tobytes()).digest()[:7] for part in np.split(play, firsts[1:]))
+    play[frames["final"]] = 0
+    digests = (
+        hashlib.sha256(part.tobytes().rstrip(b"\0")).digest()[:7] for part in np.split(play, firsts[1:])
+    )
     return np.array([*map(int.from_bytes, digests)], np.int64)[places]

@@ -1,5 +1,6 @@
 """All that a clone has been shown so far."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -53,6 +54,10 @@ class Material:
             both = joined([self.inputs.get(name, self.examples), new.inputs.get(name, new.examples)[fresh]])
             inputs[name] = (
                 both[~np.isin(both.episodes, both.episodes[:-MOST_ROWS])] if len(both) > MOST_ROWS else both
+            )
+        if len(both) > MOST_ROWS:
+            logging.getLogger("keepaway").warning(
+                f"Dropping the oldest episodes, to keep {MOST_ROWS:,} rows."
             )
         return replace(self, names=[*dict.fromkeys(self.names + new.names)], inputs=inputs)
 

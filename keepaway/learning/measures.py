@@ -11,7 +11,7 @@ from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.policies.learned.parts import Indices
 
-_MOST_FOLDS = 1000
+MOST_FOLDS = 1000
 
 
 class Scores:
@@ -56,7 +56,7 @@ class Scores:
 
 def folds(episodes: Indices, count: int, seed: int) -> list[tuple[Indices, Indices]]:
     """For each fold, the rows to fit on and the rows held out, in order. Episodes are dealt out whole."""
-    count = checks.whole_number("folds", count, 2, _MOST_FOLDS)
+    count = checks.whole_number("folds", count, 2, MOST_FOLDS)
     marks, places = np.unique(episodes, return_inverse=True)
     if len(marks) < count:
         raise InputError(f"{count} folds need at least {count} episodes, and the data has {len(marks)}")

@@ -52,7 +52,13 @@ def search_representations(
     """
     candidates = checks.whole_number("candidates", candidates, 1, 1000)
     penalty = checks.number("penalty", penalty, 0, 1)
-    folds = min(checks.whole_number("folds", folds, 2, 1000), max(2, len(np.unique(examples.episodes))))
+    if len(np.unique(examples.episodes)) < 2:
+        raise InputError(
+            "a search tries each candidate on episodes that it was not fitted to, so it needs two"
+        )
+    folds = min(
+        checks.whole_number("folds", folds, 2, measures.MOST_FOLDS), len(np.unique(examples.episodes))
+    )
     rng = np.random.default_rng(seed)
     related = _whole_episodes(examples.episodes, folds, rng)
     scored = _thinned(examples.episodes[related], labels[related], rng)

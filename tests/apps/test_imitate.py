@@ -8,10 +8,13 @@ import pytest
 from logs import FOLDER, SHARED, copies, needs_shared
 from users import Chaser
 
+import keepaway
 from keepaway import InputError, imitate, run, score
 from keepaway.envs import keepaway_v0
 from keepaway.learning import gathering, material
+from keepaway.learning.gathering import Gathering
 from keepaway.learning.learners import LEARNERS
+from keepaway.learning.material import Material
 from keepaway.observers import Recorder, load_trace
 
 LOG = FOLDER / "3v2.rcg.gz"
@@ -223,7 +226,7 @@ def test_data_that_cannot_teach_is_named(hand_trace, tmp_path):
     env = Recorder(keepaway_v0.parallel_env(actions="commands"), tmp_path / "empty")
     env.reset(seed=0)
     env.close()
-    refused("no play|no dashes|is not a trace", tmp_path / "empty")
+    refused("there is no file or folder", tmp_path / "empty")
 
 
 def test_a_file_is_replaced_only_on_request(hand_trace, tmp_path):
@@ -235,3 +238,55 @@ def test_a_file_is_replaced_only_on_request(hand_trace, tmp_path):
     clone = imitate(hand_trace, output=path, overwrite=True, level="decision")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [clone.content]
     assert str(hand_trace.parent) not in str(clone.origin)
+
+
+def test_an_episode_is_known_again_in_its_log_and_counts_once(tmp_path):
+    trace, log = recorded(tmp_path / "games", 4, preset="v15"), tmp_path / "games.rcg"
+    keepaway.convert(trace, log)
+    once = imitate(trace, level="decision")
+    assert keepaway.score(once, log)["learned_from"] == 4
+    twice = imitate(trace, log, trace, level="decision", beliefs="logged")
+    assert (twice.origin["episodes"], twice.origin["examples"]) == (4, once.origin["examples"])
+    with pytest.raises(InputError, match="has the vision cone"):
+        imitate(trace, recorded(tmp_path / "cone", 1, preset="v15", vision="cone"))
+
+
+def test_a_clone_of_each_player_must_be_told_whose_turn_it_is(tmp_path):
+    trace = recorded(tmp_path / "games", 30, keepers=["hand", "random", "hand"])
+    clone = imitate(trace, level="decision", per_player=True)
+    beliefs = Gathering([trace]).examples.beliefs[::10]
+    with pytest.raises(InputError, match="give the player's number as rows"):
+        clone(beliefs[0])
+    first, second = (clone(beliefs, rows=np.full(len(beliefs), number)) for number in (0, 1))
+    assert (first != second).any()
+    alone = imitate(trace, level="decision", per_player=True, players=1)
+    np.testing.assert_array_equal(alone(beliefs), second)
+
+
+def test_a_clone_is_scored_on_the_players_that_it_watched(tmp_path):
+    trace = recorded(tmp_path / "games", 30, keepers=["hand", "random", "hand"])
+    clone = imitate(trace, level="decision", players="0,2")
+    result = keepaway.score(clone, trace, folds=2)
+    assert result["players"] == ["keeper_0", "keeper_2"]
+    assert result.accuracy > 0.95 > keepaway.score(clone, trace, players=[0, 1, 2]).accuracy
+
+
+def test_folds_keep_each_logs_game_whole(tmp_path, monkeypatch):
+    logs = [tmp_path / f"{seed}.rcg" for seed in range(2)]
+    for seed, log in enumerate(logs):
+        keepaway.convert(recorded(tmp_path / str(seed), 3 + 2 * seed, seed=seed), log)
+    clone, sizes, fit = imitate(*logs, level="decision", beliefs="logged"), [], Material.clone
+
+    def noted(material, *arguments):
+        sizes.append(len(np.unique(material.examples.episodes)))
+        return fit(material, *arguments)
+
+    monkeypatch.setattr(Material, "clone", noted)
+    keepaway.score(clone, *logs, folds=2)
+    assert sorted(sizes) == [3, 5]
+
+
+def test_unsaved_clones_have_names_of_their_own(hand_trace):
+    one, other = (imitate(hand_trace, level="decision", episodes=span) for span in (":5", "5:10"))
+    hashes = keepaway.run(keepers=[one, other, "hand"], episodes=1)["policy_hashes"]
+    assert (hashes[one.name], hashes[other.name]) == (one.digest, other.digest)

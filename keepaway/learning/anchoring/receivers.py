@@ -34,4 +34,6 @@ def find_taste(examples: Examples, decisions: Indices) -> tuple[float, ...]:
         model.fit(np.vstack([kept, -kept]), np.repeat([1, 0], len(kept)))
         fits = scaled @ model.coef_[0]
         kept = scaled[fits >= min(0.0, np.quantile(fits, _LEFT_OUT))]
-    return tuple((model.coef_[0] / spreads).tolist())
+    # A teacher may go by one merit alone, which those weights would only come near.
+    tastes = np.vstack([np.eye(len(MERITS)), -np.eye(len(MERITS)), model.coef_]) / spreads
+    return tuple(tastes[(leads @ tastes.T > 0).sum(axis=0).argmax()].tolist())

@@ -18,7 +18,7 @@ from keepaway.policies.learned.pupil import Pupil
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.learned.storage import FORMAT, from_bytes, read_bytes, to_bytes
 from keepaway.sim.params import check_overrides, resolve
-from keepaway.sim.state import LEFT
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE
 from keepaway.sim.task import ROLES, SIDES, check_region, team_sizes
 
 GAME_OPTIONS = ("task", "region", "starts", "vision", "preset", "params")
@@ -41,7 +41,7 @@ class Clone(Policy):
         players: Sequence[int],
         origin: dict[str, Any],
         episodes: Indices,
-        name: str = "<Clone>",
+        name: str | None = None,
         seed: int | None = None,
     ) -> None:
         self.pupils, self.players, self.origin, self.episodes = pupils, players, origin, episodes
@@ -50,10 +50,11 @@ class Clone(Policy):
         options = {"task": setting.task, "region": [values[side] for side in SIDES]}
         options |= {
             name: origin["game"][name]
-            for name in ("preset", "params")
-            if origin["game"].get(name, "v19") not in ("v19", {})
+            for name, usual in (("starts", "benchmark"), ("vision", "360"), ("preset", "v19"), ("params", {}))
+            if origin["game"][name] != usual
         }
-        super().__init__(name, seed, options | ({} if setting.side == LEFT else AS_TAKERS))
+        super().__init__(name or "", seed, options | ({} if setting.side == LEFT else AS_TAKERS))
+        self.name = name or f"<Clone {self.digest[:6]}>"
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator, rows: Any = None) -> Any:
         """With a pupil for each player, a row's number modulo the team's size tells whose it is."""
@@ -76,6 +77,16 @@ class Clone(Policy):
     def reset(self, rows: ArrayLike) -> None:
         for pupil in self.pupils:
             pupil.reset(np.array(rows, ndmin=1))
+
+    def __call__(self, obs: ArrayLike, mask: ArrayLike | None = None, rows: ArrayLike | None = None) -> Any:
+        if rows is None and len(self.players) == 1:
+            rows = np.arange(len(np.array(obs, ndmin=2))) * self.setting.team_size + self.players[0]
+        if rows is None and self.players:
+            raise InputError(
+                f"{self.name} plays each player in its own way, and must be told whose turn it is: "
+                "give the player's number as rows"
+            )
+        return super().__call__(obs, mask, rows)
 
     def _act_for(self, obs: NDArray[np.float32], mask: Any, rows: NDArray[Any]) -> Any:
         return self.act(obs, mask, self._rng, rows)
@@ -109,6 +120,17 @@ class Clone(Policy):
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()[:16]
+
+    @property
+    def watched(self) -> list[int] | None:
+        """The players that it was learned from, unless they were the whole team."""
+        numbers: list[int] = self.origin["watched"]
+        return numbers if len(numbers) < self.setting.team_size else None
+
+    def refit(self, *data: Any, **options: Any) -> "Clone":
+        raise InputError(
+            f"{self.name} has no examples, as no file has: give imitate the old data and the new"
+        )
 
     def report(self) -> dict[str, Any]:
         """What `keepaway info --json` prints."""
@@ -176,7 +198,9 @@ def _check_origin(shelf: Shelf) -> None:
     )
     shelf.texts("data")
     shelf.choice("beliefs", ("recorded", "logged", "rebuilt"))
-    shelf.require(isinstance(shelf.value("watched"), list), "watched is not a list")
+    watched = shelf.value("watched")
+    is_list = isinstance(watched, list) and all(number in range(MAX_TEAM_SIZE) for number in watched)
+    shelf.require(is_list and watched, "watched is not a list of players")
     for name in ("episodes", "examples"):
         shelf.whole_number(name, 0, 10**12)
     for name in ("method", "level", "representation", "parameters", "history", "time"):

@@ -79,7 +79,7 @@ class Trees:
         width, is_leaf = self.values.shape[1], self.children == 0
         distinct, places = np.unique(self.values.view(f"V{4 * width}")[:, 0], return_inverse=True)
         nodes = zeros(Node, len(is_leaf))
-        nodes["threshold"] = np.where(is_leaf, np.finfo(np.float32).max, self.thresholds)
+        nodes["threshold"] = np.where(is_leaf, np.inf, self.thresholds)
         nodes["child"] = np.where(is_leaf, np.arange(len(nodes)), self.children)
         nodes["feature"], nodes["values"][is_leaf] = self.features, places * width
         return nodes, distinct.view(np.float32)
@@ -139,7 +139,7 @@ class Forest:
         chances, trees = np.empty((len(rows), self.classes), np.float32), self.trees
         walk = np.empty(len(trees.roots), np.uint32)
         for part in chunks(*rows.shape):
-            numbers = np.ascontiguousarray(rows[part], np.float32)
+            numbers = np.nan_to_num(np.ascontiguousarray(rows[part], np.float32))
             _vote_on_rows(self.groves, *trees.compact, trees.roots, walk, numbers, chances[part])
         return chances
 
@@ -151,7 +151,8 @@ class Forest:
         boosted, features = shelf.switch("boosted"), len(columns.names)
         shelf.whole_number("columns", features, features)
         trees = Trees.unpack(shelf, features, 1 if boosted else classes)
-        shelf.require(boosted or 0 <= trees.values.min() <= trees.values.max() <= 1, "values are not shares")
+        are_shares = trees.values.min() >= 0 and np.allclose(trees.values.sum(axis=1), 1.0, atol=1e-3)
+        shelf.require(boosted or are_shares, "values are not shares")
         return cls(trees, features, classes, boosted)
 
 
