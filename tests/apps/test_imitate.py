@@ -44,7 +44,7 @@ class MacroControls:
 
 
 def recorded(folder, episodes=20, **options):
-    run(episodes=episodes, seed=3, record=folder, **options)
+    run(episodes=episodes, record=folder, **{"seed": 3} | options)
     return folder
 
 

@@ -65,7 +65,7 @@ def test_folds_learn_anew_and_hold_out_whole_episodes(hand_trace, monkeypatch):
     monkeypatch.setattr(Material, "clone", watched)
     result = score(clone, hand_trace, hand_trace, folds=4)
     assert [len(each) for each in learned] == [15] * 4
-    assert {rows for each in learned for rows in each.values()} == {*6 * load_trace(hand_trace).lengths}
+    assert {rows for each in learned for rows in each.values()} == {*3 * load_trace(hand_trace).lengths}
     assert 0.9 < result.accuracy < score(clone, hand_trace).accuracy
 
 

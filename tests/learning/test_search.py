@@ -109,5 +109,5 @@ def test_the_search_is_bounded_seeded_and_reported_and_the_last_fit_sees_all(mon
 def test_two_episodes_are_enough_and_one_is_not():
     examples, _, in_reach = scattered_balls(2)
     assert 1.085 in found(examples, in_reach, folds=10, candidates=3)[1][0].calculi.rings
-    with pytest.raises(InputError, match="at least 2 episodes"):
+    with pytest.raises(InputError, match="so it needs two"):
         found(examples[:100], in_reach[:100])
