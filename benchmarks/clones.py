@@ -18,7 +18,7 @@ import keepaway
 from keepaway.apps.estimates import estimate
 
 SIZES = Sizes(played=4_000)
-ROUNDS, TIMED_EPISODES = 7, 4_000
+ROUNDS, TIMED_EPISODES = 5, 1_000
 HELD_OUT = 0.2
 RECIPES = {
     "forest (the default)": {},
@@ -26,12 +26,14 @@ RECIPES = {
     "boosted": {"method": "boosted"},
     "forest, decision level": {"level": "decision"},
 }
+# getrusage would count the parent's memory too.
 _FIT = """
-import resource, sys, time
+import re, sys, time
 began = time.perf_counter()
 import keepaway
 keepaway.imitate(sys.argv[1])
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)
+peak = re.search("VmHWM:[^0-9]*([0-9]+)", open("/proc/self/status").read())[1]
+print(time.perf_counter() - began, int(peak) / 1e3)
 """
 
 

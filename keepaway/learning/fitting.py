@@ -14,7 +14,7 @@ from keepaway.learning.anchoring.receivers import find_taste
 from keepaway.learning.decisions import all_decisions, decisions_in
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
-from keepaway.learning.learners.trees import fit_forest, leaf
+from keepaway.learning.learners.trees import leaf
 from keepaway.learning.recipe import Recipe
 from keepaway.learning.recovery import fit_recovery
 from keepaway.learning.search import search_representations
@@ -35,7 +35,12 @@ from keepaway.sim.state import LEFT
 Advance = Callable[[float], None]  # Is told the share of the work that is done.
 
 # Most of a clone's time goes to the cycles away from the ball, and its play turns on those in the race.
-_FORESTS = {AWAY: partial(fit_forest, trees=6, depth=12), RACING: partial(fit_forest, trees=24, depth=13)}
+_SIZES = {
+    ("forest", AWAY): {"trees": 6, "depth": 12},
+    ("forest", RACING): {"trees": 24, "depth": 13},
+    ("boosted", AWAY): {"trees": 40},
+    ("boosted", RACING): {"trees": 120},
+}
 _MOST_VALUES = 200_000_000  # Rows times columns, of one representation.
 
 
@@ -188,9 +193,7 @@ def _fit_expert(
     present, own = np.unique(labels[rows], return_inverse=True)
     table = shown.rows(examples.beliefs[rows], examples.runs[rows])
     shown.forget()
-    learner = LEARNERS[recipe.method]
-    if learner is fit_forest:
-        learner = _FORESTS.get(situation, learner)
+    learner = partial(LEARNERS[recipe.method], **_SIZES.get((recipe.method, situation), {}))
     return Expert(
         situation,
         shown,

@@ -18,7 +18,7 @@ _MOST_VALUES = 25_000_000  # Rows times columns, for one fit.
 _MOST_LEAVES = 20_000
 # These keep a clone's choice under half a microsecond.
 _ROWS_A_TREE, _ROWS_A_LEAF_MORE = 20_000, 9_000
-_BOOSTED_TREES, _BOOSTED_DEPTH = 160, 5
+_BOOSTED_DEPTH = 5
 _IMPOSSIBLE = -1e4  # The logit of a class that has no examples.
 
 
@@ -60,13 +60,15 @@ def fit_forest(
     return Forest(Trees.joined(parts), rows.shape[1], classes, False)
 
 
-def fit_boosted(rows: NDArray[Any], labels: Indices, classes: int, columns: Columns, seed: int) -> Forest:
+def fit_boosted(
+    rows: NDArray[Any], labels: Indices, classes: int, columns: Columns, seed: int, trees: int = 160
+) -> Forest:
     rows, labels, state = _sample(rows, labels, seed)
     present, logits = np.unique(labels), np.full(classes, _IMPOSSIBLE)
     logits[present], rounds = 0.0, []
     if len(present) > 1:
         model = HistGradientBoostingClassifier(
-            max_iter=max(6, _BOOSTED_TREES // classes),
+            max_iter=max(3, trees // classes),
             learning_rate=0.3,
             max_depth=_BOOSTED_DEPTH,
             min_samples_leaf=min(10, 1 + len(rows) // 50),
@@ -80,7 +82,7 @@ def fit_boosted(rows: NDArray[Any], labels: Indices, classes: int, columns: Colu
         logits[grown] = model._baseline_prediction.ravel()
         rounds = [dict(zip(grown, map(_boosted_tree, each), strict=True)) for each in model._predictors]
     parts = [leaf([logit]) for logit in logits]
-    parts += [trees.get(label) or leaf([0.0]) for trees in rounds for label in range(classes)]
+    parts += [own.get(label) or leaf([0.0]) for own in rounds for label in range(classes)]
     return Forest(Trees.joined(parts), rows.shape[1], classes, True)
 
 
