@@ -18,9 +18,22 @@ if TYPE_CHECKING:
     from keepaway.apps.replay import replay
     from keepaway.apps.run import run
     from keepaway.apps.score import score
+    from keepaway.apps.train import train
 
 __version__ = "0.4.0"
-__all__ = ["InputError", "compare", "convert", "explain", "imitate", "info", "play", "replay", "run", "score"]
+__all__ = [
+    "InputError",
+    "compare",
+    "convert",
+    "explain",
+    "imitate",
+    "info",
+    "play",
+    "replay",
+    "run",
+    "score",
+    "train",
+]
 
 _ID = "keepaway/Keepaway-v0"
 gymnasium.register(

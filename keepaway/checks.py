@@ -14,6 +14,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause and what is valid."""
 
 
+class MissingExtraError(ModuleNotFoundError, InputError):
+    """The message names the command that installs it."""
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of a library that comes with an extra."""
@@ -21,7 +25,7 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         advice = f'{error.name} is not installed: in the keepaway folder, run pip install ".[{extra}]"'
-        raise ModuleNotFoundError(advice, name=error.name) from None
+        raise MissingExtraError(advice, name=error.name) from None
 
 
 def plain(value: Any) -> Any:

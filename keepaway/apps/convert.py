@@ -82,10 +82,8 @@ def convert(
     kind, path = _format_and_path(destination, to)
     dataset_id = None
     if kind == "minari":
-        try:
-            from keepaway.observers.writers import minari
-        except ModuleNotFoundError as error:
-            raise InputError(str(error)) from None
+        from keepaway.observers.writers import minari
+
         dataset_id, path = minari.locate(destination, path)
     elif by_agent or any(value is not None for value in (actions, observations, agents)):
         raise InputError(

@@ -19,7 +19,7 @@ from keepaway.learning.explaining.panel import Panel
 from keepaway.learning.explaining.text import portrait_lines
 from keepaway.learning.gathering import Data, Gathering, sources_in
 from keepaway.policies import Policy, load_policy
-from keepaway.policies.interface import names_a_clone
+from keepaway.policies.interface import names_a_learned_policy
 from keepaway.policies.learned.actors import Recovering
 from keepaway.policies.learned.anchored.surroundings import RACING
 from keepaway.policies.learned.clone import Clone
@@ -118,12 +118,12 @@ def explain(
 def _as_clone(policy: Any) -> Clone:
     """A file of Python is refused by its name, without being run."""
     is_name = isinstance(policy, str | PathLike)
-    found = load_policy(policy) if is_name and names_a_clone(str(policy)) else policy
+    found = load_policy(policy) if is_name and names_a_learned_policy(str(policy)) else policy
     if isinstance(found, Clone):
         return found
     name = policy if is_name else policy.name if isinstance(policy, Policy) else f"<{type(policy).__name__}>"
     raise InputError(
-        f"only learned policies can be explained, and {printable(str(name))} is not one: "
+        f"only clones can be explained, and {printable(str(name))} is not one: "
         "give an .npz from `keepaway imitate`"
     )
 

@@ -3,19 +3,14 @@
 import time
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from keepaway import checks
-from keepaway.apps.files import check_writable
-from keepaway.apps.result import Stages
+from keepaway.apps.result import Stages, silently
 from keepaway.apps.run import run
-from keepaway.checks import InputError
+from keepaway.apps.saving import policy_destination, save_policy
 from keepaway.learning.gathering import Data, Gathering, sources_in
 from keepaway.learning.material import Material
 from keepaway.learning.recipe import Recipe
-from keepaway.observers.writers.drafts import check_free, new_files
-from keepaway.policies.interface import names_a_clone
 from keepaway.policies.learned.clone import Clone
 from keepaway.sim.state import LEFT
 from keepaway.sim.task import ROLES
@@ -46,13 +41,11 @@ class Imitation(Clone):
     def refit(self, *data: Data, episodes: object = None, progress: Stages | None = None) -> "Imitation":
         """A new clone, learned in the same way from the episodes so far and those of `data`."""
         new = Material.of(Gathering(sources_in(data), episodes=episodes, **self._watched), self._recipe)
-        return Imitation(self._material.extended(new), self._recipe, self._watched, progress or _silently)
+        return Imitation(self._material.extended(new), self._recipe, self._watched, progress or silently)
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """The file is whole or absent. From then on the clone goes by its name."""
-        with new_files([_checked_destination(path, overwrite)], overwrite) as (file,):
-            file.write(self.content)
-        self.name = str(path)
+        save_policy(self, path, overwrite)
 
 
 def imitate(
@@ -74,9 +67,9 @@ def imitate(
         episodes: "A:B" or a slice, counted from 0 through all the data.
         recipe: method, level, representation, parameters, history, time, calculi, beliefs, per_player, seed.
     """
-    checked, progress = Recipe.checked(recipe), progress or _silently
+    checked, progress = Recipe.checked(recipe), progress or silently
     if output is not None:
-        _checked_destination(output, overwrite)
+        policy_destination(output, overwrite)
     progress("Reading", 0.0)
     gathering = Gathering(sources_in(data), team, players, episodes)
     material = Material.of(gathering, checked)
@@ -85,19 +78,6 @@ def imitate(
     if output is not None:
         clone.save(output, overwrite)
     return clone
-
-
-def _silently(stage: str, share: float) -> None:
-    pass
-
-
-def _checked_destination(given: object, overwrite: object) -> Path:
-    if not isinstance(given, str | PathLike) or not names_a_clone(str(given)):
-        raise InputError(f"a policy's file must end in .npz, and {str(given)!r} does not")
-    path = Path(given).expanduser()
-    check_writable(path)
-    check_free(path, checks.switch("overwrite", overwrite))
-    return path
 
 
 def team_of(clone: Clone) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 from keepaway.apps.estimates import estimate
 from keepaway.observers.loading import Source, read_trace
 from keepaway.observers.schema import KEEPAWAY
-from keepaway.policies.interface import names_a_clone
-from keepaway.policies.learned.clone import read_clone
+from keepaway.policies.interface import names_a_learned_policy
+from keepaway.policies.learned.reading import read_policy
 from keepaway.sim.keepaway_referee import ENDING_NAMES
 from keepaway.sim.task import SIDES
 
@@ -18,8 +18,8 @@ _CONTENTS |= {"beliefs": "_believes_ball_x", "percepts": "_senses_ball_distance"
 
 def info(source: Source, *, rcl: str | PathLike[str] | None = None) -> dict[str, Any]:
     """What `keepaway info --json` prints. See docs/traces.md."""
-    if names_a_clone(str(source)):
-        return read_clone(str(source)).report()
+    if names_a_learned_policy(str(source)):
+        return read_policy(str(source)).report()
     trace = read_trace(source, rcl)
     header, lengths = trace.header, trace.lengths
     mean, ci95 = estimate(lengths) if len(lengths) else (None, None)

@@ -17,6 +17,10 @@ Progress = Callable[[int, int], None]
 Stages = Callable[[str, float], None]  # Is told the stage that is under way, and the share that is done.
 
 
+def silently(stage: str, share: float) -> None:
+    pass
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The outcome of `run` or `play`. `result[name]` reads the fields of `report()`."""

@@ -21,6 +21,7 @@ from keepaway.policies import Policy, load_policy
 from keepaway.policies.built_in import FromFile, KeeperScript
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices
+from keepaway.policies.learned.policy import Learned
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.task import ROLES
 
@@ -91,8 +92,10 @@ def score(
     """
     rebuilds, seed = checks.choice("beliefs", beliefs, ("logged", "rebuilt")) == "rebuilt", checks.seed(seed)
     found = as_policy(policy, seed)
+    if isinstance(found, Learned):
+        team = team or f"{ROLES[found.setting.side]}s"
     if isinstance(found, Clone):
-        team, players = team or f"{ROLES[found.setting.side]}s", found.watched if players is None else players
+        players = found.watched if players is None else players
     elif folds is not None:
         raise InputError(f"folds learn a clone anew by its recipe, and {found.name} is not a clone")
     gathering = Gathering(sources_in(data), team, players, episodes)
@@ -113,7 +116,7 @@ def score(
         )
     about: dict[str, Any] = {
         "policy": found.name,
-        "level": "decision" if found.actions == "macro" else "command",
+        "level": "command" if found.actions == "commands" else "decision",
     }
     about |= {"beliefs": beliefs if gathering.has_logs else RECORDED}
     about |= {
@@ -131,7 +134,7 @@ def as_policy(policy: Any, seed: int) -> Policy:
 
 
 def _for_game(policy: Policy, setting: Setting, game: dict[str, Any], seed: int) -> Policy:
-    if isinstance(policy, Clone):
+    if isinstance(policy, Learned):
         return policy.for_game(setting, seed)
     if isinstance(policy, KeeperScript):
         return load_policy(policy.name, seed=seed, task=game["task"], region=game["region"])

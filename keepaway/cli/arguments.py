@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,13 +33,13 @@ Starts = Annotated[
 Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
 Keepers = Annotated[
     str | None,
-    _game_flag("hand, hold, random, an .npz or file.py:Name; or one each: a,b,c.", "hand", "POLICY"),
+    _game_flag("hand, hold, random, learned, an .npz or file.py:Name; or one each: a,b,c.", "hand", "POLICY"),
 ]
 Takers = Annotated[
     str | None, _game_flag("hand, press, an .npz or file.py:Name; or one each: a,b.", "hand", "POLICY")
 ]
 Actions = Annotated[
-    str | None, _game_flag("macro, skills or commands. A policy brings its own.", "macro", "NAME")
+    str | None, _game_flag("macro, kicks, skills or commands. A policy brings its own.", "macro", "NAME")
 ]
 Observations = Annotated[
     str | None, _game_flag("features, belief, see or qsr. A policy brings its own.", "features", "NAME")
@@ -104,12 +105,12 @@ def _region(text: str) -> Any:
     return sides if len(sides) > 1 else sides[0]
 
 
-def _params(texts: list[str]) -> dict[str, Any]:
+def _pairs(rule: str, texts: list[str]) -> dict[str, Any]:
     values = {}
     for setting in ",".join(texts).split(","):
         name, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"--params takes NAME=VALUE, such as ball_decay=0.9, not {setting!r}")
+            raise InputError(f"{rule}, not {setting!r}")
         values[name.strip()] = _value(value)
     return values
 
@@ -146,7 +147,8 @@ _READERS: dict[str, Any] = {
     "takers": policies,
     "region": _region,
     "starts": _starts,
-    "params": _params,
+    "params": partial(_pairs, "--params takes NAME=VALUE, such as ball_decay=0.9"),
+    "settings": partial(_pairs, "--set takes NAME=VALUE, such as units=128"),
     "players": policies,
     "calculi": _calculi,
 }

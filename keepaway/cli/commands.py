@@ -19,6 +19,7 @@ from keepaway.cli.explain import explain_command
 from keepaway.cli.info import info
 from keepaway.cli.learning import imitate_command, score_command
 from keepaway.cli.replay import replay_command
+from keepaway.cli.train import train_command
 from keepaway.sim.params import setting
 
 app = typer.Typer(
@@ -178,6 +179,7 @@ def _compare(
 app.command("imitate")(imitate_command)
 app.command("score")(score_command)
 app.command("explain")(explain_command)
+app.command("train")(train_command)
 app.command()(info)
 app.command("convert")(convert_command)
 

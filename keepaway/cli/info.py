@@ -30,12 +30,31 @@ def info(
     if json:
         output.print_json(report)
     elif report["source"] == "policy":
-        output.print_lines([*clone_lines(report)])
+        output.print_lines([*policy_lines(report)])
     else:
         output.print_lines([*_about_the_game(report), *_about_the_play(report), *_about_the_reading(report)])
 
 
-def clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def policy_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    yield from _clone_lines(report) if report["kind"] == "clone" else _trained_lines(report)
+    yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
+    yield (
+        "Try",
+        shlex.join(["keepaway", "run", f"--{report['role']}s", _seating(report), *_game_flags(report)]),
+    )
+
+
+def _trained_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "Trained", f"{report['role']}s in {report['task']}, against {output.team(report['opponents'])}"
+    yield (
+        "Method",
+        f"{report['method']}, from {', '.join(report['start']) or 'nothing'}, with seed {report['seed']}",
+    )
+    yield "Practice", f"{report['steps']:,} steps, in {report['cycles']:,} cycles"
+    yield "Chooses", f"{report['actions']} from {report['observations']}"
+
+
+def _clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     role, recipe = report["role"], report["recipe"]
     watched = ", ".join(f"{role}_{number}" for number in report["watched"])
     yield "Clone", f"of {watched} in {report['task']}, {'each apart' if report['players'] else 'as one'}"
@@ -56,8 +75,6 @@ def clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         trials = " and ".join(f"{name} {mean:.1f}" for name, mean in report["trials"].items())
         kept = "the logged states" if report["beliefs"] == "logged" else "rebuilt beliefs"
         yield "Beliefs", kept + f" (mean lengths in trials: {trials})" * bool(trials)
-    yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
-    yield "Try", shlex.join(["keepaway", "run", f"--{role}s", _seating(report), *_game_flags(report)])
 
 
 def _seating(report: Mapping[str, Any]) -> str:

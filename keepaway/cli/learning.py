@@ -9,7 +9,7 @@ from keepaway.apps.compare import check_plot_format
 from keepaway.apps.files import check_writable
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
-from keepaway.cli.info import clone_lines
+from keepaway.cli.info import policy_lines
 
 
 def _how(text: str, default: str, metavar: str = "NAME") -> Any:
@@ -59,7 +59,7 @@ def imitate_command(
         output.print_json(clone.report() | {"seconds": clone.seconds})
     else:
         output.print_lines(
-            [("Wrote", f"{out}, learned in {clone.seconds:.1f} s"), *clone_lines(clone.report())]
+            [("Wrote", f"{out}, learned in {clone.seconds:.1f} s"), *policy_lines(clone.report())]
         )
 
 

@@ -11,7 +11,7 @@ from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
 from keepaway.players.talk import compose_report
 from keepaway.plugs import call
 from keepaway.policies.choices import PLUGGED
-from keepaway.policies.interface import COMMANDS, SKILLS
+from keepaway.policies.interface import COMMANDS, MACRO, SKILLS
 from keepaway.policies.roles import must_choose, scripted_skill
 from keepaway.records import Rows
 from keepaway.sim.ball_play import kick
@@ -44,7 +44,7 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
 def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
     if rarely(seat.script == PLUGGED) and (
-        seat.level == COMMANDS or must_choose(mind, tracks, size_up(model, mind, tracks))
+        seat.level != MACRO or must_choose(mind, tracks, size_up(model, mind, tracks))
     ):
         call(seat.pilot, model, mind, tracks, action_of(game, seat))
     if seat.level == COMMANDS:

@@ -17,8 +17,8 @@ from keepaway.players.model import make_model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import SITUATIONS
 from keepaway.policies.choices import OUTSIDE, PLUGGED, SCRIPTS
-from keepaway.policies.interface import LEVELS, MACRO, QSR, SEE, UserPolicy
-from keepaway.policies.learned.pupil import Pupil
+from keepaway.policies.interface import COMMANDS, LEVELS, MACRO, QSR, SEE, UserPolicy
+from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.relational.relations_view import relations_plug
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
@@ -66,12 +66,12 @@ class Batch:
             slot: player.player
             for slot, player in enumerate(options.players)
             if isinstance(player, UserPolicy)
-            and isinstance(player.player, Pupil)
+            and isinstance(player.player, Performer)
             and player.player.is_compiled
         }
         self.parties = self._seat_parties(options)
         self.setup.glimpses = not self.setup.true_vision and bool((self.seats["level"] != MACRO).any())
-        self._seat_pupils()
+        self._seat_pupils(len(options.keepers), len(options.takers))
 
         self.episodes, self.worlds = zeros(Episode, size), zeros(World, size)
         self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
@@ -94,7 +94,7 @@ class Batch:
 
     def _plug_in(self) -> None:
         """Sockets hold bare addresses, so each batch has plugs of its own."""
-        pilots = {pupil: pupil.pilot().plug() for pupil in set(self._pupils.values())}
+        pilots = {pupil: pupil.plug() for pupil in set(self._pupils.values())}
         self._plugs = [*pilots.values()]
         for slot, pupil in self._pupils.items():
             pilots[pupil].plug_into(self.seats[slot].pilot)
@@ -190,14 +190,17 @@ class Batch:
                 seat = self.seats[options.names.index(name)]
                 seat.placed, seat.start, seat.faced, seat.body = True, complex(x, y), bool(body), sum(body)
 
-    def _seat_pupils(self) -> None:
+    def _seat_pupils(self, keepers: int, takers: int) -> None:
         """The loop plays them without Python, and without a first glimpse, as it does the scripts."""
         for slot, pupil in self._pupils.items():
             seat, start = self.seats[slot], self.seats["action_end"].max()
-            seat.script, seat.level = PLUGGED, LEVELS.index(pupil.actions)
+            seat.script, seat.level = PLUGGED, LEVELS[pupil.actions]
             seat.action_start, seat.action_end = (
                 start,
-                start + (1 if seat.level == MACRO else len(COMMAND_NAMES)),
+                start + (len(COMMAND_NAMES) if seat.level == COMMANDS else 1),
+            )
+            seat.skills = (
+                Layout(self.setup.model, keepers, takers, "features", pupil.actions).skills(slot).ravel()
             )
 
     def _seat_parties(self, options: Options) -> dict[Any, Party]:

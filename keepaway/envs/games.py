@@ -7,7 +7,7 @@ from keepaway.envs.batch import Batch
 from keepaway.envs.guest import Guest
 from keepaway.envs.options import AGENT, Options
 from keepaway.envs.seats import OVER, TRAIL_LENGTH
-from keepaway.policies.interface import UserPolicy
+from keepaway.policies.interface import MACRO, UserPolicy
 from keepaway.render.scene import Scene, scene_of
 
 
@@ -29,7 +29,7 @@ class Games:
         self._each_cycle = any(guest.each_cycle for guest in self.guests)
         self._settled = True
         # Objects that keep memory by position, and whose turns would come at other times in other worlds.
-        slow_caller = AGENT in parties and options.actions == "macro"
+        slow_caller = AGENT in parties and parties[AGENT].layout.level == MACRO
         self.out_of_step = [
             guest.policy.name
             for guest in self.guests

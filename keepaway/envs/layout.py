@@ -32,7 +32,7 @@ class Layout:
     """It is the same for keepers and takers, so that one network can play both."""
 
     def __init__(self, model: Model, keepers: int, takers: int, observations: str, actions: str) -> None:
-        self.view, self.level = VIEWS.index(observations), LEVELS.index(actions)
+        self.view, self.level = VIEWS.index(observations), LEVELS[actions]
         self._keepers, self._takers = keepers, takers
         if self.view == FEATURES:
             features = feature_scales(model, keepers, takers)
@@ -75,7 +75,8 @@ class Layout:
                 [now == ON_BALL or "kick" not in name for name in self.action_names] for now in SITUATIONS
             ]
             return np.array(possible, np.int8)
-        masks: NDArray[np.int8] = (self.skills(slot)[:, : self.choices] != IDLE).astype(np.int8)
+        actions = np.arange(self.choices) % (self._keepers if self.level == MACRO else self.choices)
+        masks: NDArray[np.int8] = (self.skills(slot)[:, actions] != IDLE).astype(np.int8, order="C")
         masks[:, 0] |= self.level == MACRO  # A keeper with nothing to decide still has to give something.
         return masks
 

@@ -14,14 +14,17 @@ from keepaway.policies.built_in import FromFile, Script
 from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES, policy_hash
 from keepaway.policies.interface import (
     FILE_FORMS,
+    LEARNED,
     LEVELS,
+    MACRO,
     VIEWS,
     UserPolicy,
-    names_a_clone,
     names_a_file,
+    names_a_learned_policy,
     user_policy,
 )
-from keepaway.policies.learned.clone import Clone, read_clone
+from keepaway.policies.learned.policy import Learned
+from keepaway.policies.learned.reading import read_policy
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.params import PRESETS, Values, check_overrides, resolve, setting
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
@@ -56,6 +59,7 @@ _DEFAULTS: dict[str, Any] = {
     "params": None,
     "max_cycles": 10_000,
 }
+OPTIONS = tuple(_DEFAULTS)
 
 
 @dataclass(frozen=True)
@@ -157,7 +161,7 @@ def check_options(given: Mapping[str, Any], agents: bool) -> Options:
     )
     options.server_values()  # Parameters can also clash with each other.
     _check_combinations(options)
-    return _with_clones_seated(options)
+    return _with_pupils_seated(options)
 
 
 def check_max_cycles(cycles: object) -> int:
@@ -172,14 +176,15 @@ def _check_combinations(options: Options) -> None:
             raise InputError(
                 f"observations='see'{whose} are percepts, and with vision='true' nothing is sensed"
             )
-        if source.actions == "macro" and slot >= len(options.keepers) and player not in TAKER_POLICIES:
+        if LEVELS[source.actions] == MACRO and slot >= len(options.keepers) and player not in TAKER_POLICIES:
             raise InputError(
-                f"actions='macro'{whose} are a keeper's, to hold or pass: a taker needs skills or commands"
+                f"actions={source.actions!r}{whose} are a keeper's, to hold or pass: "
+                "a taker needs skills or commands"
             )
 
 
-def _with_clones_seated(options: Options) -> Options:
-    """Each slot of a clone's gets its pupil, made for this game."""
+def _with_pupils_seated(options: Options) -> Options:
+    """Each slot of a learned policy's gets its pupil, made for this game."""
     keepers, players, ready = len(options.keepers), [*options.players], dict[Any, Any]()
     for slot, player in enumerate(players):
         if isinstance(player, UserPolicy) and player.learned_digest:
@@ -223,14 +228,18 @@ def _team(
             raise InputError(
                 f"{slot} was a person or a Python object, which cannot be made again from its name"
             )
-        if slot is None or (isinstance(slot, str) and not (names_a_file(slot) or names_a_clone(slot))):
-            return checks.choice(f"{role} policy", slot, [*choices, *FILE_FORMS])
+        if slot is None or (
+            isinstance(slot, str) and not (names_a_file(slot) or names_a_learned_policy(slot))
+        ):
+            return checks.choice(
+                f"{role} policy", slot, [*choices, *[LEARNED] * (role == "keeper"), *FILE_FORMS]
+            )
         key = slot if isinstance(slot, str) else id(slot)
         if key not in loaded:
-            found = read_clone(slot) if isinstance(slot, str) and names_a_clone(slot) else slot
+            found = read_policy(slot) if isinstance(slot, str) and names_a_learned_policy(slot) else slot
             loaded[key] = (
                 UserPolicy(found.name, found.observations, found.actions, None, found, found.digest)
-                if isinstance(found, Clone)
+                if isinstance(found, Learned)
                 else user_policy(found)
             )
         return loaded[key]

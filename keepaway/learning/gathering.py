@@ -23,8 +23,8 @@ from keepaway.observers.rebuilding import believed_rows, command_kinds
 from keepaway.observers.schema import KEEPAWAY, Member
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.excerpt import as_slice
-from keepaway.policies.learned.clone import GAME_OPTIONS
 from keepaway.policies.learned.parts import Indices
+from keepaway.policies.learned.policy import GAME_OPTIONS
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import DTYPES
 from keepaway.sim.params import Params

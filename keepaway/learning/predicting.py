@@ -19,6 +19,7 @@ from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.pupil import Pupil
 from keepaway.policies.learned.relational.relations_view import relation_rows
+from keepaway.policies.learned.setting import Setting
 from keepaway.sim.commands import DASH
 
 
@@ -62,7 +63,7 @@ def pupils_answers(pupil: Pupil, examples: Examples) -> Indices:
 
 def _asked(policy: Policy, examples: Examples) -> Indices:
     """One with memory is led through each run a cycle at a time."""
-    setting, shown = examples.setting, _observations(policy.observations, examples)
+    setting, shown = examples.setting, observed(policy.observations, examples.setting, examples.beliefs)
     layout = Layout(setting.models[0], setting.keepers, setting.takers, policy.observations, policy.actions)
     masks = layout.masks(0)[np.where(examples.beliefs[:, HAS_BALL] > 0, ON_BALL, OFF_BALL)]
     if isinstance(policy, FromFile) and policy.user.remembers:
@@ -75,13 +76,12 @@ def _asked(policy: Policy, examples: Examples) -> Indices:
         given = policy(shown, masks)
     actions = layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
     if layout.choices:
-        return actions.astype(np.intp)
+        return actions.astype(np.intp) % setting.keepers  # Whatever a kick's style.
     return np.asarray(actions.reshape(len(shown), -1)[:, : len(COMMAND_KINDS)].argmax(axis=1))
 
 
-def _observations(view: str, examples: Examples) -> Table:
-    setting = examples.setting
+def observed(view: str, setting: Setting, beliefs: Table) -> Table:
     if view == "belief":
-        return examples.beliefs
+        return beliefs
     convert = relation_rows if view == "qsr" else features_from_beliefs
-    return convert(setting.models, setting.players, examples.beliefs)
+    return convert(setting.models, setting.players, beliefs)

@@ -93,7 +93,7 @@ class Stepper:
         self.agents = _checked_agents(
             header.players, (self._callers or keepers) if agents is None else agents
         )
-        if self.actions == "macro" and not set(self.agents) <= set(keepers):
+        if LEVELS[self.actions] == MACRO and not set(self.agents) <= set(keepers):
             raise InputError(
                 "macro actions are a keeper's, to hold or pass: a taker needs skills or commands"
             )
@@ -168,6 +168,8 @@ class Stepper:
             if was_given:
                 return frames.stack([f"{agent}_action_{name}" for name in layout.action_names])[rows]
             return sent_rows(self._models, frames, rows, agent)
+        if self.actions == "kicks" and not was_given:
+            raise InputError(f"{agent} was not an agent who chose kicks, so use actions='macro'")
         if was_given or layout.level == MACRO:
             return frames[f"{agent}_{'action' if was_given else 'decision'}"][rows].astype(np.int64)
         skills, places = np.unique(_skills(frames, rows, agent), return_inverse=True)

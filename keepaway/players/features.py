@@ -23,7 +23,7 @@ UNKNOWN = -1.0
 ANGLE_SCALE = 180.0
 
 
-_MOST_FEATURES = 6 * MAX_TEAM_SIZE - 3
+MOST_FEATURES = 6 * MAX_TEAM_SIZE - 3
 ByPlayer = Annotated[Column, Fixed(2 * MAX_TEAM_SIZE * WIDTH)]
 
 
@@ -37,8 +37,8 @@ class Sheet(Record):
     x: ByPlayer
     y: ByPlayer
     square: ByPlayer  # The age at first, and then the square of the distance from K1.
-    features: Annotated[Column, Fixed(_MOST_FEATURES * WIDTH)]
-    row: Annotated[Row, Fixed(_MOST_FEATURES, np.float32)]  # For a script to read.
+    features: Annotated[Column, Fixed(MOST_FEATURES * WIDTH)]
+    row: Annotated[Row, Fixed(MOST_FEATURES, np.float32)]  # For a script to read.
 
 
 def feature_names(keepers: int, takers: int) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from keepaway.sim.geometry import (
     within,
 )
 
-_ARRIVAL_SPEED = 1.2
+ARRIVAL_SPEED = 1.2
 _LONGEST_PASS = 200  # Cycles.
 
 
@@ -71,11 +71,11 @@ def hold(model: Model, mind: Mind, tracks: Tracks, ratio: float) -> Command:
 
 
 @kernel
-def pass_speed(model: Model, distance: float) -> float:
-    """The speed that covers a distance in a whole number of cycles and arrives at 1.2."""
+def pass_speed(model: Model, distance: float, arrival: float = ARRIVAL_SPEED) -> float:
+    """The speed that covers a distance in a whole number of cycles and arrives at a speed."""
     growth = 1.0 / model.params.ball_decay
     half_cycle = 1.0 / (1.0 + math.sqrt(growth))
-    speed = _ARRIVAL_SPEED
+    speed = arrival
     for _ in range(_LONGEST_PASS):
         if distance <= speed * half_cycle:
             break
@@ -85,11 +85,11 @@ def pass_speed(model: Model, distance: float) -> float:
 
 
 @kernel
-def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex) -> Command:
+def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex, arrival: float) -> Command:
     """Pass to a point, or if the kick would be too weak, lay the ball ready for the next cycle."""
     params, ball, me = model.params, mind.ball, pose_of(tracks[mind.me])
     me_next = drift(model, me, 1)
-    aim, speed = direction_of(target - ball.pos), pass_speed(model, length(target - ball.pos))
+    aim, speed = direction_of(target - ball.pos), pass_speed(model, length(target - ball.pos), arrival)
     if within(ball.pos + aim * speed - me_next, model.contact):
         to_body = abs(seen_along(aim, me.pos - ball.pos).real)
         speed = to_body - model.contact if speed < to_body else to_body + model.contact

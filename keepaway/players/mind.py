@@ -18,6 +18,8 @@ NEVER = 1 << 40
 BALL_MEMORY = 10
 PLAYER_MEMORY = 12
 
+SEARCH_TURN = 60.0
+
 _OUT_OF_MIND = 1e30  # Square metres.
 
 
@@ -55,6 +57,7 @@ class Mind(Record):
     last_effort: float
     collisions: int  # Bits of `Player.events`.
     has_kicked: bool
+    is_deft: bool  # The style of its last choice to hold or pass.
     position_variance: float
     since_collision: int
     kicks: int
@@ -96,6 +99,13 @@ def forget_everything(mind: Mind, tracks: Tracks) -> None:
     mind.gaze, mind.position_variance = 1.0 + 0.0j, 1e6
     mind.since_collision = mind.since_ball_sighted = NEVER
     mind.since_intercept = mind.since_search = mind.since_pass = NEVER
+
+
+@kernel
+def drop_plans(mind: Mind) -> None:
+    """Have the skills act on the present beliefs alone, as they must when those come from a row."""
+    mind.since_intercept = mind.since_pass = NEVER
+    mind.has_news, mind.since_search, mind.search_turn = True, 0, SEARCH_TURN
 
 
 @kernel

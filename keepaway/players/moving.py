@@ -1,7 +1,7 @@
 """Skills of the body: turn, dash, go to, look at, search."""
 
 from keepaway.jit import kernel
-from keepaway.players.mind import Mind
+from keepaway.players.mind import SEARCH_TURN, Mind
 from keepaway.players.model import HORIZON, Model, Pose, after_moving, drift, turn_effect, turn_made
 from keepaway.sim.commands import DASH, TURN, Command
 from keepaway.sim.geometry import angle_of, clamp, length, seen_along, whole_unit, within, wrap
@@ -52,8 +52,9 @@ def neck_toward(model: Model, mind: Mind, pose: Pose, command: Command, point: c
 
 @kernel
 def search(model: Model, mind: Mind, pose: Pose) -> Command:
-    """Turn by 60 degrees: first toward where the ball was, and then on in the same direction."""
+    """Turn first toward where the ball was, and then on in the same direction."""
     if mind.since_search > 3:
-        mind.search_turn = 60.0 if seen_along(pose.heading, mind.ball.pos - pose.pos).imag >= 0.0 else -60.0
+        was_clockwise = seen_along(pose.heading, mind.ball.pos - pose.pos).imag >= 0.0
+        mind.search_turn = SEARCH_TURN if was_clockwise else -SEARCH_TURN
     mind.since_search = 0
     return turn_toward(model, pose, pose.pos + pose.heading * whole_unit(mind.search_turn), 1)

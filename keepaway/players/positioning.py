@@ -18,7 +18,7 @@ _CONE_SLOPE = np.float32(0.3)
 
 
 @kernel
-def _single(vector: complex) -> Any:
+def single_vector(vector: complex) -> Any:
     return np.complex64(vector)
 
 
@@ -35,12 +35,12 @@ def open_spot(model: Model, mind: Mind, tracks: Tracks, pass_from: complex) -> c
 
     The loops over the grid are vectorised: no branches, and single precision, which is ample for a ranking.
     """
-    congestion, start = mind.congestion, _single(pass_from)
+    congestion, start = mind.congestion, single_vector(pass_from)
     for point in range(GRID_LANES):
         congestion[point] = 0.0 if point < GRID_POINTS else _BLOCKED
     for index in range(len(tracks)):
         if index != mind.me and is_known(tracks[index]):
-            pos, opponent = _single(tracks[index].pos), index >= mind.team_size
+            pos, opponent = single_vector(tracks[index].pos), index >= mind.team_size
             for point in range(GRID_LANES):
                 spot = complex(model.grid_x[point], model.grid_y[point])
                 blocked = opponent & _blocks(spot - start, pos - start)

@@ -2,7 +2,7 @@
 
 from keepaway.jit import kernel
 from keepaway.players.intercepting import intercept
-from keepaway.players.kicking import hold, pass_to
+from keepaway.players.kicking import ARRIVAL_SPEED, hold, pass_to
 from keepaway.players.mind import Mind, Tracks, ball_after, has_ball, knows_ball, pose_of, rank_from_me
 from keepaway.players.model import Model
 from keepaway.players.moving import go_to, neck_toward, search, turn_toward
@@ -24,8 +24,8 @@ SKILL_COUNT = CUT + MAX_TEAM_SIZE
 # How a player believes that it stands to the ball.
 BALL_LOST, OFF_BALL, ON_BALL = SITUATIONS = range(3)
 
-_KEEPER_HOLD_RATIO = 0.7
-_TAKER_HOLD_RATIO = 0.3
+KEEPER_HOLD_RATIO, TAKER_HOLD_RATIO, _CLOSE_HOLD_RATIO = 0.7, 0.3, 0.2
+_LEAD = 6.0  # Times a team-mate's velocity, which is 0.4 of a step: so between two and three steps ahead.
 
 
 def skills_by_name(keepers: int) -> dict[str, int]:
@@ -92,8 +92,10 @@ def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int
 def _play_ball(model: Model, mind: Mind, tracks: Tracks, rank: int) -> Command:
     if rank:
         mind.last_pass, mind.since_pass = rank, 0
-        return pass_to(model, mind, tracks, tracks[_ranked(mind, tracks, 0, mind.team_size, rank - 1)].pos)
-    return hold(model, mind, tracks, _KEEPER_HOLD_RATIO if mind.side == LEFT else _TAKER_HOLD_RATIO)
+        mate = tracks[_ranked(mind, tracks, 0, mind.team_size, rank - 1)]
+        return pass_to(model, mind, tracks, mate.pos + mate.vel * (mind.is_deft * _LEAD), ARRIVAL_SPEED)
+    ratio = _CLOSE_HOLD_RATIO if mind.is_deft else KEEPER_HOLD_RATIO
+    return hold(model, mind, tracks, ratio if mind.side == LEFT else TAKER_HOLD_RATIO)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """What all of our own policies have, as objects for a user's loop."""
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +29,11 @@ class Policy:
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator) -> Any:
         raise NotImplementedError
+
+    def reseeded(self, seed: int) -> Self:
+        twin = copy(self)
+        twin._rng = np.random.default_rng(seed)
+        return twin
 
     def reset(self, rows: ArrayLike) -> None:
         """Tell a policy with memory that these rows begin an episode. The scripts have none."""

@@ -15,9 +15,16 @@ from keepaway.players.model import Model, make_model
 from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
 from keepaway.policies.base import AS_TAKERS, Policy
 from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, TAKER_POLICIES, choose
-from keepaway.policies.interface import FILE_FORMS, action_names, names_a_clone, names_a_file, user_policy
-from keepaway.policies.learned.clone import moved, read_clone
-from keepaway.policies.roles import taker_skill
+from keepaway.policies.interface import (
+    FILE_FORMS,
+    LEARNED,
+    action_names,
+    names_a_file,
+    names_a_learned_policy,
+    user_policy,
+)
+from keepaway.policies.learned.reading import moved, read_policy
+from keepaway.policies.roles import CHASERS, taker_skill
 from keepaway.records import Rows, zeros
 from keepaway.sim.chance import Stream
 from keepaway.sim.params import Params, filled, resolve
@@ -123,7 +130,9 @@ def _take_for_rows(
         mind = minds[at]
         read_beliefs(model, rows[at], mind, tracks)
         situation = size_up(model, mind, tracks)
-        skills[at] = SEARCH if situation == BALL_LOST else taker_skill(model, mind, tracks, situation, script)
+        skills[at] = (
+            SEARCH if situation == BALL_LOST else taker_skill(model, mind, tracks, situation, script, CHASERS)
+        )
 
 
 def load_policy(
@@ -142,12 +151,12 @@ def load_policy(
     check_region(checks.plain(options.get("region")), {}, players)
     name = str(name)
     as_taker = role is not None and checks.choice("role", role, ("keeper", "taker")) == "taker"
-    if names_a_clone(name):
-        return moved(read_clone(name), options, None if role is None else RIGHT if as_taker else LEFT, seed)
+    if names_a_learned_policy(name):
+        return moved(read_policy(name), options, None if role is None else RIGHT if as_taker else LEFT, seed)
     if names_a_file(name):
         return FromFile(name, seed, (AS_TAKERS if as_taker else {}) | options)
     names = TAKER_POLICIES if as_taker else KEEPER_POLICIES if role else SCRIPTS
-    checks.choice("policy", name, [*names, *FILE_FORMS])
+    checks.choice("policy", name, [*names, *[LEARNED] * (not as_taker), *FILE_FORMS])
     if as_taker or name not in KEEPER_POLICIES:
         return TakerScript(name, seed, AS_TAKERS | options)
     return KeeperScript(name, seed, options)

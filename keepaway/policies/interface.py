@@ -13,17 +13,22 @@ from keepaway.players.command_box import COMMAND_NAMES
 from keepaway.players.skills import skills_by_name
 from keepaway.policies.files import PolicyFile
 
-LEVELS = ("macro", "skills", "commands")
-MACRO, SKILLS, COMMANDS = range(len(LEVELS))
+MACRO, SKILLS, COMMANDS = range(3)
+# The actions by name, with their level. Kicks are macro actions that also come in a deft style.
+LEVELS = {"macro": MACRO, "kicks": MACRO, "skills": SKILLS, "commands": COMMANDS}
 VIEWS = ("features", "belief", "see", "qsr")
 FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
+LEARNED = "learned"  # The built-in policy that is a file.
 FILE_FORMS = ("my_file.npz", "my_file.py:Name")
 
 
 def action_names(level: str, keepers: int) -> tuple[str, ...]:
-    if level == LEVELS[COMMANDS]:
+    if level == "commands":
         return COMMAND_NAMES
-    return tuple(skills_by_name(keepers))[: keepers if level == LEVELS[MACRO] else None]
+    names = tuple(skills_by_name(keepers))[: None if level == "skills" else keepers]
+    return (
+        (*names, "hold_close", *(f"lead_{rank}" for rank in range(1, keepers))) if level == "kicks" else names
+    )
 
 
 @dataclass(frozen=True)
@@ -63,8 +68,8 @@ class UserPolicy:
         return hashlib.sha256((self.name.rpartition(":")[2] + self.file.digest).encode()).hexdigest()[:16]
 
 
-def names_a_clone(text: str) -> bool:
-    return text.lower().endswith(".npz")
+def names_a_learned_policy(text: str) -> bool:
+    return text == LEARNED or text.lower().endswith(".npz")
 
 
 def names_a_file(text: str) -> bool:

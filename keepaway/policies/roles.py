@@ -27,7 +27,7 @@ from keepaway.policies.choices import HAND, OUTSIDE, PRESS, choose
 from keepaway.policies.pressing import press
 from keepaway.sim.state import LEFT, NOBODY
 
-_CHASERS = 2
+CHASERS = 2
 
 
 @kernel
@@ -44,13 +44,14 @@ def scripted_skill(
     if situation == BALL_LOST:
         return SEARCH
     if mind.side != LEFT:
-        return taker_skill(model, mind, tracks, situation, script)
+        return taker_skill(model, mind, tracks, situation, script, CHASERS)
     if situation != ON_BALL:
         return INTERCEPT if mind.fastest == mind.me else GET_OPEN
     if not must_choose(mind, tracks, situation):
         return HOLD + mind.last_pass if mind.since_pass == 1 and knows_everyone(tracks) else HOLD
     if script >= OUTSIDE:
-        return HOLD + answer
+        mind.is_deft = answer >= mind.team_size
+        return HOLD + answer - mind.is_deft * mind.team_size
     features = sheet.row[: feature_count(mind.team_size, len(tracks))]
     if script == HAND:
         write_features(model, mind, tracks, sheet, features)
@@ -58,14 +59,14 @@ def scripted_skill(
 
 
 @kernel
-def taker_skill(model: Model, mind: Mind, tracks: Tracks, situation: int, script: int) -> int:
+def taker_skill(model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, chasers: int) -> int:
     """For a taker who knows where the ball is."""
     ball = mind.ball.pos
     if situation == ON_BALL and nearest(tracks, 0, mind.team_size, ball)[0] == mind.me:
         return HOLD
     if script == PRESS:
         return press(model, mind, tracks)
-    marked = NOBODY if _chases(mind, tracks) else most_open_opponent(model, mind, tracks)
+    marked = NOBODY if _chases(mind, tracks, chasers) else most_open_opponent(model, mind, tracks)
     if marked != NOBODY:
         return MARK + rank_from_me(mind, tracks, marked)
     closest, square = nearest(tracks, 0, len(tracks), ball)
@@ -73,11 +74,11 @@ def taker_skill(model: Model, mind: Mind, tracks: Tracks, situation: int, script
 
 
 @kernel
-def _chases(mind: Mind, tracks: Tracks) -> bool:
-    """The two takers nearest the ball chase it. While a taker is out of mind, the first two by number do."""
-    if mind.team_size <= _CHASERS:
+def _chases(mind: Mind, tracks: Tracks, chasers: int) -> bool:
+    """The takers nearest the ball chase it. While a taker is out of mind, the first by number do."""
+    if mind.team_size <= chasers:
         return True
     for mate in range(mind.team_size):
         if not is_known(tracks[mate]):
-            return mind.me < _CHASERS
-    return rank_by_distance(tracks, 0, mind.team_size, mind.ball.pos, mind.me, NOBODY) < _CHASERS
+            return mind.me < chasers
+    return rank_by_distance(tracks, 0, mind.team_size, mind.ball.pos, mind.me, NOBODY) < chasers

@@ -68,3 +68,15 @@ def test_score_prints_a_table_and_draws_the_confusions(cli, tmp_path):
 def test_mistakes_get_one_line(cli, line, message):
     (error,) = [text for text in cli(line, status=2).splitlines() if not text.endswith("...")]
     assert message in error
+
+
+def test_train_reports_its_result_beside_the_teachers(cli):
+    printed = cli(
+        "train --from hand --method sarsa --hours 1 --set alpha=0.01,epsilon=0 -o a.npz --plot c.svg"
+    )
+    assert "for hand, so" in printed
+    assert "keepaway run --keepers a.npz" in printed
+    assert "sarsa, from hand, with seed 0" in cli("info a.npz")
+    report = json.loads(cli("train --resume -o a.npz --hours 2 --json"))
+    assert (report["settings"]["alpha"], len(report["curve"])) == (0.01, 3)
+    assert "--set takes NAME=VALUE" in cli("train -o b.npz --set alpha", status=2)

@@ -27,7 +27,7 @@ def test_all_give_the_same_episode(kind, options):
         assert finish(other, "random") == finish(first, "random")
 
 
-@pytest.mark.parametrize("actions", ["macro", "skills", "commands"])
+@pytest.mark.parametrize("actions", ["macro", "kicks", "skills", "commands"])
 @pytest.mark.parametrize(
     ("scripts", "game"),
     [
@@ -40,7 +40,7 @@ def test_all_give_the_same_episode(kind, options):
 )
 def test_the_scripts_actions_are_public_and_replay_the_episodes_of_run(actions, scripts, game):
     keepers, takers = scripts
-    options = game | {"actions": actions, "takers": takers if actions == "macro" else "agent"}
+    options = game | {"actions": actions, "takers": takers if actions in ("macro", "kicks") else "agent"}
     asked, replayed = Parallel(**options), Parallel(**options)
     lengths = []
     for episode in range(12):

@@ -33,6 +33,13 @@ OPTIONS = [
     {"observations": "qsr", "actions": "skills", "vision": "true", "task": "4v3"},
     {"observations": "qsr", "actions": "commands", "vision": "cone", "takers": "agent"},
     {"task": "1v1"},
+    {"actions": "kicks"},
+    {
+        "actions": "kicks",
+        "task": "4v3",
+        "observations": "belief",
+        "keepers": ["agent", "hand", "agent", Coin()],
+    },
     {"task": "4v3", "takers": "press", "preset": "v15", "starts": "random_corner"},
     {"task": "5v4", "region": (40, 25), "params": {"ball_decay": 0.9}, "starts": {"ball": (0, 0)}},
     {"task": "11v11", "actions": "skills", "observations": "belief", "takers": "agent"},

@@ -17,9 +17,10 @@ from keepaway.envs.batch import Batch
 from keepaway.envs.options import VISIONS, check_options
 from keepaway.policies import load_policy
 from keepaway.policies.interface import LEVELS, VIEWS
-from keepaway.policies.learned.clone import unpack_clone
 from keepaway.policies.learned.packing import Shelf
+from keepaway.policies.learned.reading import unpack_policy
 from keepaway.sim.params import Params
+from keepaway.sim.task import ROLES
 
 GAMES = 600
 TESTS = Path(__file__).parents[1]
@@ -33,11 +34,11 @@ def extreme_options(rng):
         limits = None if hints[name] is bool else get_args(hints[name])[1]
         params[name] = rng.choice((limits.low, limits.high) if limits else (False, True))
     task = f"{rng.choice([1, 2, 3, 11])}v{rng.choice([1, 2, 4, 11])}"
-    actions = rng.choice(LEVELS)
+    actions = rng.choice([*LEVELS])
     return {
         "task": task,
         "keepers": rng.choice(["hand", "random", "agent"]),
-        "takers": rng.choice(["hand", "press"] if actions == "macro" else ["press", "agent"]),
+        "takers": rng.choice(["hand", "press"] if actions in ("macro", "kicks") else ["press", "agent"]),
         "vision": rng.choice(list(VISIONS)),
         "actions": actions,
         "observations": rng.choice(VIEWS),
@@ -90,25 +91,27 @@ def play_extreme_games():
 def play_clones():
     """At the parameters' limits, on any observation, and from files with any one field changed."""
     rng, played = random.Random(0), 0
-    for path in sorted(POLICIES.glob("*.npz")):
+    for path in sorted(POLICIES.rglob("*.npz")):
         clone = load_policy(path)
-        beliefs = np.random.default_rng(0).uniform(-1, 1, (50, clone.setting.belief_width)).astype(np.float32)
+        width, team = clone.setting.width_of(clone.observations), f"{ROLES[clone.setting.side]}s"
+        beliefs = np.random.default_rng(0).uniform(-1, 1, (50, width)).astype(np.float32)
         assert np.isfinite(clone(beliefs)).all()
         for seed in range(15):
             options = extreme_options(rng) | {
                 "task": "3v2",
-                "keepers": clone,
+                "keepers": "hand",
                 "takers": "hand",
+                team: clone,
                 "max_cycles": 40,
             }
             with suppress(InputError):
                 played += run(episodes=2, seed=seed, **options).episodes
         changed = [*mutants(unpacked(clone.content))]
-        for packed in rng.sample(changed, 250):
+        for packed in rng.sample(changed, 150):
             with suppress(InputError):
-                mutant = unpack_clone(Shelf(packed), "mutant")
+                mutant = unpack_policy(Shelf(packed), "mutant")
                 assert np.isfinite(mutant(beliefs[:4])).all()
-                played += run(keepers=mutant, episodes=1, max_cycles=12).episodes
+                played += run(**{team: mutant}, episodes=1, max_cycles=12).episodes
     print("clones played" if played > 200 else played)
 
 

@@ -23,6 +23,7 @@ from keepaway.observers.steps import Stepper, Steps, lacks_commands
 from keepaway.observers.writers.drafts import draft_folder
 from keepaway.observers.writers.excerpt import Excerpt
 from keepaway.policies.choices import SCRIPTS
+from keepaway.policies.interface import MACRO
 from keepaway.sim.state import NOBODY
 
 with needs_extra("minari"):
@@ -91,7 +92,7 @@ def _spaces(stepper: Stepper, by_agent: bool) -> tuple[Any, Any]:
             spaces.Dict([(agent, layout.observation_space()) for agent in agents]),
             spaces.Dict([(agent, layout.action_space()) for agent in agents]),
         )
-    players = 1 if stepper.actions == "macro" else len(agents)
+    players = 1 if layout.level == MACRO else len(agents)
     return layout.observation_space(players), layout.action_space(players)
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from keepaway.plugs import Plug
 from keepaway.policies.learned.actors import Actor, Decisions, Recovering
 from keepaway.policies.learned.anchored.aims import NO_AIMS
 from keepaway.policies.learned.anchored.egocentric import Egocentric, outlook_of
@@ -20,9 +21,9 @@ from keepaway.policies.learned.classifiers import pack_classifier, unpack_classi
 from keepaway.policies.learned.classifiers.forest import MOST_CLASSES, Forest
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Classifier, Indices, Representation, Table
+from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.relational.metric import Metric
 from keepaway.policies.learned.relational.qualitative import Qualitative
-from keepaway.policies.learned.relational.scenes import checked_beliefs
 from keepaway.policies.learned.setting import Setting
 
 ANY = -1  # In place of a situation.
@@ -69,14 +70,10 @@ class Expert:
 
 
 @dataclass(frozen=True, eq=False)
-class Pupil:
-    """It has all that a user's policy must have."""
-
+class Pupil(Performer):
     setting: Setting
     actor: Actor
     experts: Sequence[Expert]
-
-    observations = "belief"
 
     @property
     def actions(self) -> str:
@@ -86,7 +83,7 @@ class Pupil:
         return {name: value for name, value in vars(self).items() if name != "_own"}
 
     def act(self, obs: Table, mask: Any, rng: np.random.Generator, rows: Indices) -> NDArray[Any]:
-        beliefs = checked_beliefs(obs, self.setting.belief_width)
+        beliefs = self.setting.checked("belief", obs)
         if self.is_compiled:
             own = self._own
             if not hasattr(own, "pilot"):
@@ -143,6 +140,9 @@ class Pupil:
         ]
         trees = [*(forest.trees for forest in forests), *(repertoire.effects if repertoire else ())]
         return found == wanted and len(forests) == len(found) == len(self.experts) and Pilot.has_room(trees)
+
+    def plug(self) -> Plug:
+        return self.pilot().plug()
 
     def pilot(self) -> Pilot:
         """A new one, for a pupil that `is_compiled`."""

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from keepaway.checks import InputError
 from keepaway.players.egocentric import belief_scales
+from keepaway.players.features import feature_count
 from keepaway.players.model import Model, make_model
 from keepaway.records import zeros
 from keepaway.sim.params import DEFAULTS, Params, Values, filled, resolve
@@ -46,3 +51,17 @@ class Setting:
     @cached_property
     def belief_width(self) -> int:
         return len(belief_scales(self.models[0], self.players))
+
+    def width_of(self, observations: str) -> int:
+        """Of "belief" or "features"."""
+        return self.belief_width if observations == "belief" else feature_count(self.keepers, self.players)
+
+    def checked(self, observations: str, given: NDArray[Any]) -> NDArray[np.float32]:
+        """Rows that a kernel can trust."""
+        width = self.width_of(observations)
+        if np.ndim(given) != 2 or np.shape(given)[1] != width:
+            raise InputError(f"observations must be of shape (rows, {width}), not {np.shape(given)}")
+        rows: NDArray[np.float32] = np.require(given, np.float32, ("C", "W"))
+        if rows.size and not -1.0 <= rows.min() <= rows.max() <= 1.0:
+            raise InputError("observations must be from -1 to 1")
+        return rows

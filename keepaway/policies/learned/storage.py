@@ -59,7 +59,7 @@ def from_bytes(content: bytes) -> Shelf:
                 raise ValueError("it is not compressed as numpy does it")
             arrays = dict(archive)
         if _HEADER not in arrays:
-            raise ValueError("it has no header, so `keepaway imitate` did not write it")
+            raise ValueError("it has no header, so keepaway did not write it")
         # Each array is handed out once, so that a small file cannot stand for a huge policy.
         header = json.loads(
             arrays.pop(_HEADER).tobytes(),

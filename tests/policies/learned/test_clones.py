@@ -18,8 +18,8 @@ from keepaway.envs import keepaway_v0
 from keepaway.learning.gathering import Gathering
 from keepaway.policies import load_policy
 from keepaway.policies.learned import storage
-from keepaway.policies.learned.clone import unpack_clone
 from keepaway.policies.learned.packing import Shelf
+from keepaway.policies.learned.reading import unpack_policy
 
 STORED = Path(__file__).parents[2] / "data" / "policy-format-1"
 
@@ -188,7 +188,7 @@ def test_a_file_with_any_field_changed_is_refused_or_plays(name):
     beliefs, played, refused = np.array(json.loads((STORED / "actions.json").read_text())["beliefs"]), 0, 0
     for packed in mutants(unpacked((STORED / f"{name}.npz").read_bytes())):
         try:
-            actions = unpack_clone(Shelf(packed), "mutant")(beliefs)
+            actions = unpack_policy(Shelf(packed), "mutant")(beliefs)
         except InputError:
             refused += 1
         else:

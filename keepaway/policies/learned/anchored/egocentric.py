@@ -26,7 +26,6 @@ from keepaway.policies.learned.anchored.surroundings import (
 )
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Indices, Table
-from keepaway.policies.learned.relational.scenes import checked_beliefs
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Rows, zeros
 
@@ -89,7 +88,7 @@ class Egocentric:
 
 def _room(setting: Setting, aims: Aims, beliefs: Table) -> tuple[Any, Any, Any, Any, Table]:
     rooms = make_surroundings(setting, aims), zeros(Mind, 1), zeros(Track, setting.players)
-    return setting.models, *rooms, checked_beliefs(beliefs, setting.belief_width)
+    return setting.models, *rooms, setting.checked("belief", beliefs)
 
 
 @entry

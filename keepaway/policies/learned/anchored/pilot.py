@@ -39,6 +39,7 @@ from keepaway.policies.learned.classifiers.forest import (
     vote,
 )
 from keepaway.policies.learned.parts import Indices, Table
+from keepaway.policies.learned.performer import seat_plug
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import DTYPES, Fixed, Record, Rows, zeros
 
@@ -104,8 +105,7 @@ class Pilot:
         return nodes <= MOST_NODES and values <= MOST_VALUES
 
     def plug(self) -> Plug:
-        examples = self._setting.models[0], zeros(Mind), zeros(Track, 1), np.zeros(1, np.float32)
-        return Plug(_steer_seat, self._programs[0], *examples)
+        return seat_plug(_steer_seat, self._programs[0], self._setting)
 
     def actions(self, beliefs: Table) -> NDArray[Any]:
         """For checked rows of "belief"."""

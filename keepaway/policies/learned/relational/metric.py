@@ -11,7 +11,6 @@ from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Columns, Indices, Table
 from keepaway.policies.learned.relational.scenes import (
     Scene,
-    checked_beliefs,
     make_scenes,
     read_scene,
     thing_names,
@@ -36,7 +35,7 @@ class Metric:
 
     def rows(self, beliefs: Table, owners: Indices) -> Table:
         setting = self.setting
-        beliefs = checked_beliefs(beliefs, setting.belief_width)
+        beliefs = setting.checked("belief", beliefs)
         states = np.empty((len(beliefs), len(self._names)), np.float32)
         _state_rows(setting.models, make_scenes(setting.models[0], setting.players), beliefs, states)
         return self._past.joined(states, owners)

@@ -15,7 +15,6 @@ from keepaway.policies.learned.parts import Columns, Indices, Table
 from keepaway.policies.learned.relational.scenes import (
     REGIONS,
     Scene,
-    checked_beliefs,
     make_scenes,
     read_scene,
     thing_names,
@@ -54,7 +53,7 @@ class Qualitative:
 
     def rows(self, beliefs: Table, owners: Indices) -> Codes:
         setting = self.setting
-        beliefs = checked_beliefs(beliefs, setting.belief_width)
+        beliefs = setting.checked("belief", beliefs)
         codes = np.empty((len(beliefs), len(self._names)), np.uint8)
         scenes = make_scenes(setting.models[0], setting.players)
         _relate_rows(setting.models, schemes_of(self.calculi), scenes, beliefs, codes)

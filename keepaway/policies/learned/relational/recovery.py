@@ -23,7 +23,6 @@ from keepaway.policies.learned.relational.futures import (
 )
 from keepaway.policies.learned.relational.matching import MOST_CODES, Arguments, make_room, match_futures
 from keepaway.policies.learned.relational.qualitative import pack_calculi, unpack_calculi
-from keepaway.policies.learned.relational.scenes import checked_beliefs
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.calculi import Calculi
 from keepaway.qsr.relating import Codes, Scheme, relate, schemes_of
@@ -86,7 +85,7 @@ class Recovery:
 
     def arguments(self, beliefs: Table, kinds: NDArray[Any], rng: np.random.Generator) -> Arguments:
         """(rows, 2), in the server's units, for a DASH, TURN or KICK in each row of "belief"."""
-        beliefs, kinds = checked_beliefs(beliefs, self.setting.belief_width), np.asarray(kinds)
+        beliefs, kinds = self.setting.checked("belief", beliefs), np.asarray(kinds)
         if (
             kinds.shape != beliefs.shape[:1]
             or not np.isin(kinds, [KINDS[name] for name in self.precedents]).all()

@@ -2,15 +2,11 @@
 
 from typing import Annotated, Any, cast
 
-import numpy as np
-
-from keepaway.checks import InputError
 from keepaway.jit import kernel, routine
 from keepaway.players.egocentric import read_beliefs
 from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Track, is_known, knows_ball
 from keepaway.players.model import Model
-from keepaway.policies.learned.parts import Table
 from keepaway.policies.learned.setting import Setting
 from keepaway.qsr.relating import Thing, face_along_motion
 from keepaway.records import DTYPES, Fixed, Record, Rows, zeros
@@ -47,15 +43,6 @@ def thing_names(setting: Setting) -> tuple[str, ...]:
     mates = (f"mate_{n}" for n in range(1, setting.team_size))
     opponents = (f"opponent_{n + 1}" for n in range(setting.players - setting.team_size))
     return "self", "ball", *mates, *opponents
-
-
-def checked_beliefs(beliefs: Table, width: int) -> Table:
-    if np.ndim(beliefs) != 2 or np.shape(beliefs)[1] != width:
-        raise InputError(f"beliefs must be of shape (rows, {width}), not {np.shape(beliefs)}")
-    rows: Table = np.require(beliefs, np.float32, ("C", "W"))
-    if rows.size and not -1.0 <= rows.min() <= rows.max() <= 1.0:
-        raise InputError("beliefs must be from -1 to 1")
-    return rows
 
 
 @routine

@@ -1,0 +1,82 @@
+"""The files of a training run: the best policy, the checkpoint, the plot and TensorBoard's logs."""
+
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from keepaway.apps.coaching import Coach
+from keepaway.apps.compare import check_plot_format
+from keepaway.apps.saving import free_destination, policy_destination, write_whole
+from keepaway.checks import InputError, needs_extra
+from keepaway.learning.training.curve import save_curve
+from keepaway.policies.learned.packing import Shelf
+from keepaway.policies.learned.storage import from_bytes, read_bytes, to_bytes
+
+Place = str | PathLike[str] | None
+
+
+class Logbook:
+    """Every place is checked at once, and each file is replaced whole."""
+
+    def __init__(self, output: Place, plot: Place, tensorboard: Place, overwrite: bool) -> None:
+        self.output = None if output is None else policy_destination(output, overwrite)
+        self.checkpoint = self.output and free_destination(self.output.with_suffix(".checkpoint"), overwrite)
+        plot = self.output and self.output.with_suffix(".png") if plot is None else plot
+        self.plot = None if plot is None else free_destination(plot, overwrite)
+        if self.plot:
+            check_plot_format(self.plot)
+        self._overwrite = overwrite
+        self._written: object = None
+        self._board: Any = None
+        self._board_folder = None if tensorboard is None else Path(tensorboard).expanduser()
+        if self._board_folder:
+            with needs_extra("train"):
+                self._summaries = import_module("tensorboard.summary")
+
+    def read_checkpoint(self) -> Shelf:
+        if not self.checkpoint:
+            raise InputError("give the output, beside which the checkpoint is")
+        shelf = from_bytes(read_bytes(self.checkpoint))
+        shelf.choice("kind", ("checkpoint",))
+        return shelf
+
+    def open(self) -> None:
+        if self._board_folder:
+            self._board_folder.mkdir(parents=True, exist_ok=True)
+            # A full path, so that no name is taken for an address in the cloud.
+            self._board = self._summaries.Writer(str(self._board_folder.resolve()))
+
+    def enter(self, coach: Coach) -> None:
+        """After each evaluation."""
+        if self.output and self.checkpoint:
+            if coach.best is not self._written:
+                write_whole(self.output, coach.best.content, self._overwrite)
+            about: dict[str, Any] = {
+                "kind": "checkpoint",
+                "plan": coach.plan.as_json(),
+                "budget": dict([coach.budget]),
+            }
+            write_whole(self.checkpoint, to_bytes(about | coach.pack()), self._overwrite)
+            self._written, self._overwrite = coach.best, True
+        if self._board:
+            point = coach.curve[-1]
+            lengths = {
+                "policy": point.mean_length,
+                "practice": point.practice_length,
+                "teacher": coach.baseline[1].mean,
+            }
+            figures = {f"mean_length/{name}": value for name, value in lengths.items() if value is not None}
+            for name, value in (figures | coach.learner.notes).items():
+                self._board.add_scalar(name, value, point.steps)
+            self._board.flush()
+
+    def close(self, coach: Coach) -> None:
+        if self._board:
+            self._board.close()
+        if self.plot and coach.curve:
+            (name, length), course = coach.baseline, coach.plan.course
+            title = f"{course.team.title()} by {coach.plan.method}, {course.options.describe()}"
+            save_curve(
+                self.plot, coach.curve, coach.budget.unit, coach.kept, (Path(name).name, length.mean), title
+            )

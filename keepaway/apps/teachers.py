@@ -1,0 +1,116 @@
+"""What training starts from, as a policy."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from keepaway.apps.imitate import imitate
+from keepaway.apps.result import Stages
+from keepaway.checks import InputError
+from keepaway.envs.options import check_options
+from keepaway.learning.gathering import Gathering
+from keepaway.learning.training.course import LESSONS, Course
+from keepaway.learning.training.tutor import can_tutor
+from keepaway.observers.trace import Trace
+from keepaway.policies import Policy, load_policy
+from keepaway.policies.built_in import FromFile, Script
+from keepaway.policies.choices import SCRIPTS
+from keepaway.policies.interface import FILE_FORMS, LEARNED, names_a_file, names_a_learned_policy
+from keepaway.policies.learned.policy import Learned
+from keepaway.sim.state import LEFT
+from keepaway.sim.task import ROLES
+
+_WATCHED_EPISODES, _WATCHED_CYCLES = 300, 1_000
+
+
+class Spent(str):
+    """The name of a start that a resumed run has no more need of. It may be gone by now."""
+
+
+def name_of(source: object) -> str:
+    if isinstance(source, str | PathLike):
+        return str(source)
+    return (
+        source.name
+        if isinstance(source, Policy)
+        else f"<{getattr(source, '__name__', type(source).__name__)}>"
+    )
+
+
+class Start:
+    """A policy, some traces and logs, or nothing.
+
+    Attributes:
+        game, team: those that it was learned or recorded in, if it says.
+    """
+
+    def __init__(self, sources: Sequence[Any], team: str | None) -> None:
+        self.names, self.team, self.game = [*map(name_of, sources)], team, dict[str, Any]()
+        sources = [source for source in sources if not isinstance(source, Spent)]
+        self._data, self._policy = [source for source in sources if _is_data(source)], None
+        if self._data and len(self._data) == len(sources):
+            gathering = Gathering(self._data, team)
+            self.game, self.team = gathering.game, f"{ROLES[gathering.setting.side]}s"
+        elif len(sources) > 1:
+            raise InputError("start from one policy, or else from traces and logs")
+        elif sources:
+            self._policy = policy = _as_policy(sources[0], team)
+            self.game = policy.origin["game"] if isinstance(policy, Learned) else {}
+            self.team = team or ("takers" if "takers" in policy.env_options else "keepers")
+
+    def check_fit(self, course: Course) -> None:
+        if self._policy:
+            check_options(course.seated(self._policy), agents=False)
+        elif self._data and self.game["task"] != course.options.task:
+            raise InputError(
+                f"{self.names[0]} is of the task {self.game['task']}, and not {course.options.task}"
+            )
+
+    def policy(self, course: Course, level: str, progress: Stages) -> Policy | None:
+        """As it plays in the course. Data is cloned, for a learner at `level`."""
+        policy, seed = self._policy, course.seed_for(LESSONS)
+        if self._data and not policy:
+            policy = self._policy = _clone(self._data, course, level, progress)
+        if isinstance(policy, Learned):
+            return policy.for_game(course.setting, seed)
+        if isinstance(policy, Script):
+            game = {"task": course.options.task, "region": course.options.region}
+            return load_policy(policy.name, role=ROLES[course.setting.side], seed=seed, **game)
+        return policy and policy.reseeded(seed)
+
+    def teacher(self, course: Course, level: str, progress: Stages) -> Policy | None:
+        """One that a learner at `level` can ask: the policy, or else a clone of its play."""
+        policy = self.policy(course, level, progress)
+        if not policy or can_tutor(policy, level, course.setting.side):
+            return policy
+        with TemporaryDirectory() as trace:
+            progress("Watching the teacher", 0.0)
+            cycles = min(course.options.max_cycles, _WATCHED_CYCLES)
+            course.play(policy, course.seed_for(LESSONS), _WATCHED_EPISODES, max_cycles=cycles, record=trace)
+            return _clone([trace], course, level, progress, players=course.numbers).for_game(course.setting)
+
+
+def _clone(data: Sequence[Any], course: Course, level: str, progress: Stages, **whom: Any) -> Learned[Any]:
+    decides = course.setting.side == LEFT and level != "commands"
+    level = "decision" if decides else "command"
+    return imitate(*data, team=course.team, progress=progress, level=level, seed=course.seed, **whom)
+
+
+def _is_data(source: object) -> bool:
+    if not isinstance(source, str | PathLike):
+        return isinstance(source, Trace)
+    name = str(source)
+    if name in SCRIPTS or names_a_learned_policy(name) or names_a_file(name):
+        return False
+    if not Path(name).expanduser().exists():
+        known = ", ".join([*SCRIPTS, LEARNED, *FILE_FORMS])
+        raise InputError(f"there is no trace or log {name}, and no such policy: choose from {known}")
+    return True
+
+
+def _as_policy(source: Any, team: str | None) -> Policy:
+    if isinstance(source, str | PathLike):
+        return load_policy(source, role=team and team.removesuffix("s"))
+    return source if isinstance(source, Policy) else FromFile(source, None, {})

@@ -1,0 +1,167 @@
+"""Improve on a teacher, or learn from nothing, by reinforcement learning."""
+
+import logging
+import time
+from os import PathLike
+from typing import Any
+
+from keepaway import __version__, checks
+from keepaway.apps.coaching import Coach
+from keepaway.apps.logbook import Logbook, Place
+from keepaway.apps.planning import USUAL_BUDGET, Budget, Plan
+from keepaway.apps.result import Stages, silently
+from keepaway.apps.run import check_threads
+from keepaway.apps.saving import save_policy
+from keepaway.checks import InputError
+from keepaway.learning.gathering import sources_in
+from keepaway.learning.training.curve import AXES
+from keepaway.policies.learned.trained.policy import Trained
+
+
+class Training(Trained):
+    """The best policy of a training run, and how the run went.
+
+    Attributes:
+        curve: its evaluations, of which `kept` is this policy's.
+        length, teacher_length: on episodes that neither practice nor the choice of the best has seen.
+    """
+
+    def __init__(self, coach: Coach) -> None:
+        best = coach.best
+        super().__init__(best.pupils, best.players, best.origin)
+        self.curve, self.kept, self.length = coach.curve, coach.kept, coach.test(best)
+        (self.teacher, self.teacher_length), self._coach = coach.baseline, coach
+
+    @property
+    def model(self) -> Any:
+        """The stable-baselines3 PPO as training left it, with its environment."""
+        if not hasattr(learner := self._coach.learner, "model"):
+            raise AttributeError(f"only ppo has a model, and this was trained by {self.origin['method']}")
+        return learner.model
+
+    def latest(self) -> "Training":
+        """The policy as the learner is now, also after `model` has learned more."""
+        self._coach.evaluate(keep=True)
+        return Training(self._coach)
+
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        save_policy(self, path, overwrite)
+
+    def summary(self) -> dict[str, Any]:
+        """What `keepaway train --json` prints."""
+        learner, teacher = self._coach.learner, self.teacher_length
+        facts = {
+            "policy": self.name,
+            "hash": self.digest,
+            "mean_length": self.length.mean,
+            "ci95": self.length.ci95,
+        }
+        facts |= {"teacher": self.teacher, "teacher_length": teacher.mean, "teacher_ci95": teacher.ci95}
+        facts |= {name: getattr(learner, name) for name in ("steps", "lesson_steps", "cycles")}
+        facts |= {"seconds": 60 * self.curve[-1].minutes, "version": __version__}
+        return (
+            facts
+            | self._coach.plan.as_json()
+            | {"kept": self.kept._asdict(), "curve": [point._asdict() for point in self.curve]}
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is a policy, and cannot learn."""
+        return {name: value for name, value in vars(self).items() if name != "_coach"}
+
+
+def train(
+    *start: Any,
+    output: Place = None,
+    steps: int | None = None,
+    minutes: float | None = None,
+    hours: float | None = None,
+    plot: Place = None,
+    tensorboard: Place = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    threads: int | None = None,
+    progress: Stages | None = None,
+    **options: Any,
+) -> Training:
+    """Learn by playing. See docs/training.md.
+
+    Args:
+        start: a policy, by its name or file or as an object, or else traces and logs.
+        output: an .npz that has the best policy so far. The checkpoint and the plot go beside it.
+        steps, minutes, hours: one of them is the budget, by default 10 minutes. Hours are simulated ones.
+        resume: go on from the checkpoint. What is left out is as it was. The budget is the whole run's.
+        options: method, jump, team, settings and seed, and those of the environments (docs/options.md).
+    """
+    began, progress = time.monotonic(), progress or silently
+    budget, threads = Budget.of({"steps": steps, "minutes": minutes, "hours": hours}), check_threads(threads)
+    sources, given = sources_in(start), {name: value for name, value in options.items() if value is not None}
+    resume, overwrite = checks.switch("resume", resume), checks.switch("overwrite", overwrite)
+    logbook = Logbook(output, plot, tensorboard, overwrite or resume)
+    if resume:
+        coach = _resumed(logbook, sources, given, budget, threads, began, progress)
+    else:
+        budget = budget or USUAL_BUDGET
+        coach = Coach(Plan.checked(sources, given, threads, budget.likely_steps), budget, began)
+    logbook.open()
+    try:
+        if not resume:
+            _begin(coach, progress)
+        logbook.enter(coach)
+        coach.go_on(lambda: logbook.enter(coach), lambda: progress(_status(coach), coach.share_done()))
+    finally:
+        logbook.close(coach)
+    progress("Testing on new episodes", 1.0)
+    result = Training(coach)
+    result.name = result.name if output is None else str(output)
+    return result
+
+
+def _begin(coach: Coach, progress: Stages) -> None:
+    plan = coach.plan
+    progress("Preparing", 0.0)
+    policy = plan.start.policy(plan.course, plan.taught_level, progress)
+    coach.baseline = ", ".join(plan.start.names) or "hand", coach.test(policy or "hand")
+    teacher = (
+        policy
+        if coach.learner.takes_over(policy)
+        else plan.start.teacher(plan.course, plan.taught_level, progress)
+    )
+    if teacher:
+        progress("Taking lessons", 0.0)
+    coach.learner.start_from(teacher)
+    coach.evaluate()
+
+
+def _status(coach: Coach) -> str:
+    now = coach.curve[-1]
+    return f"Training: {now.mean_length:.1f} cycles at {now.steps:,} steps, best {coach.kept.mean_length:.1f}"
+
+
+def _resumed(
+    logbook: Logbook,
+    sources: list[Any],
+    given: dict[str, Any],
+    budget: Budget | None,
+    threads: int,
+    began: float,
+    progress: Stages,
+) -> Coach:
+    try:
+        shelf = logbook.read_checkpoint()
+        plan = Plan.resumed(shelf.part("plan"), sources, given, threads)
+        part = shelf.part("budget")
+        budget = budget or Budget.of({unit: part.value(unit) for unit in AXES if unit in part})
+        coach = Coach(plan, budget or USUAL_BUDGET, began)
+        coach.restore(shelf, lambda: plan.start.teacher(plan.course, plan.taught_level, progress))
+    except InputError as error:
+        raise InputError(
+            f"cannot resume{f' {logbook.checkpoint}' * bool(logbook.checkpoint)}: {error}"
+        ) from None
+    if coach.share_done() >= 1.0:
+        unit = coach.budget.unit
+        spent = getattr(coach.curve[-1], unit)
+        logging.getLogger("keepaway").warning(
+            f"The run has had its budget, with {round(spent, 2):,} {unit}. Give a larger one to go on."
+        )
+    return coach

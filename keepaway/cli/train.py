@@ -1,0 +1,112 @@
+"""`keepaway train`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Context, Option
+
+from keepaway.cli import arguments as flags
+from keepaway.cli import output
+from keepaway.cli.info import policy_lines
+
+
+def _how(text: str, default: str, metavar: str = "NAME") -> Any:
+    return flags.flag(text, default, metavar, "How to learn")
+
+
+def _budget(text: str) -> Any:
+    return Option(help=text, metavar="N", rich_help_panel="The budget, by default 10 minutes")
+
+
+def train_command(
+    context: Context,
+    out: Annotated[Path, Option("--output", "-o", help="The best policy so far, an .npz.", metavar="POLICY")],
+    start: Annotated[
+        list[str] | None,
+        Option(
+            "--from",
+            help="A policy to start from, or a trace or log. Repeat it for more data.",
+            metavar="START",
+        ),
+    ] = None,
+    minutes: Annotated[float | None, _budget("By the clock.")] = None,
+    steps: Annotated[int | None, _budget("Of practice. One seed then gives one result.")] = None,
+    hours: Annotated[float | None, _budget("Simulated, at 36,000 cycles each. Likewise.")] = None,
+    method: Annotated[str | None, _how("ppo, sarsa or search.", "ppo")] = None,
+    jump: Annotated[
+        str | None, _how("How ppo starts from a teacher: dagger, distil or guide.", "dagger")
+    ] = None,
+    team: Annotated[str | None, _how("Who learns: keepers or takers.", "the start's, or keepers")] = None,
+    actions: Annotated[
+        str | None, _how("For ppo: macro, kicks, skills or commands.", "kicks, or skills for takers")
+    ] = None,
+    observations: Annotated[str | None, _how("For ppo: features or belief.", "by the actions")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option(
+            "--set",
+            help="The method's settings, such as units=128.",
+            metavar="NAME=VALUE",
+            rich_help_panel="How to learn",
+        ),
+    ] = None,
+    keepers: flags.Keepers = None,
+    takers: flags.Takers = None,
+    task: flags.Task = None,
+    region: flags.Region = None,
+    starts: flags.Starts = None,
+    vision: flags.Vision = None,
+    preset: flags.Preset = None,
+    params: flags.Params = None,
+    max_cycles: flags.MaxCycles = None,
+    seed: flags.Seed = None,
+    threads: flags.Threads = None,
+    plot: Annotated[
+        Path | None, flags.flag("The learning curve, a .png, .pdf or .svg.", "beside the policy", "FILE")
+    ] = None,
+    tensorboard: Annotated[Path | None, Option(help="Write TensorBoard's logs here.", metavar="DIR")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint beside the policy.")] = False,
+    overwrite: flags.Overwrite = False,
+    json: flags.Json = False,
+) -> None:
+    """Improve on a policy, or learn from nothing, by reinforcement learning."""
+    from keepaway.apps.train import train  # It imports scikit-learn.
+
+    has_practised = False
+
+    def progress(stage: str, share: float) -> None:
+        nonlocal has_practised
+        has_practised |= stage.startswith("Training")
+        show(stage, share)
+
+    with output.stages() as show:
+        try:
+            result = train(
+                *start or (), output=out, progress=progress, **flags.given(context, "start", "out", "json")
+            )
+        except KeyboardInterrupt:
+            if has_practised:
+                again = shlex.join(["keepaway", "train", "--resume", "-o", str(out)])
+                print(f"Stopped. {out} has the best policy so far. To go on: {again}", file=sys.stderr)
+            raise
+    if json:
+        output.print_json(result.summary())
+        return
+    *about, command = policy_lines(result.report())
+    seconds, teacher = 60 * result.curve[-1].minutes, result.teacher_length
+    ratio = result.length.mean / teacher.mean
+    output.print_lines(
+        [
+            ("Wrote", f"{out}, the best of {len(result.curve)} evaluated in {seconds:.0f} s"),
+            *about,
+            ("Mean length", f"{result.length.describe()} cycles on new episodes, with its 95% interval"),
+            (
+                "Beside",
+                f"{teacher.describe()} for {result.teacher}, so {ratio:.2f} times as long",
+            ),
+            ("Curve", str(plot or out.with_suffix(".png"))),
+            command,
+        ]
+    )

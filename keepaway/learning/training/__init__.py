@@ -1,0 +1,1 @@
+"""Reinforcement learning, from nothing or from a teacher."""

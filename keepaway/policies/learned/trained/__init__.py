@@ -1,0 +1,1 @@
+"""The policies that `keepaway train` makes: networks, tile codings and tactics."""
