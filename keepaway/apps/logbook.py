@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from os import PathLike
+from os.path import relpath
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from keepaway.apps.compare import check_plot_format
 from keepaway.apps.saving import free_destination, policy_destination, write_whole
 from keepaway.checks import InputError, needs_extra
 from keepaway.learning.training.curve import save_curve
+from keepaway.observers.writers.drafts import check_free
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.storage import from_bytes, read_bytes, to_bytes
 
@@ -19,7 +21,8 @@ Place = str | PathLike[str] | None
 class Logbook:
     """Every place is checked at once, and each file is replaced whole."""
 
-    def __init__(self, output: Place, plot: Place, tensorboard: Place, overwrite: bool) -> None:
+    def __init__(self, output: Place, plot: Place, tensorboard: Place, overwrite: bool, resume: bool) -> None:
+        self._keeps_other_plots, overwrite = not overwrite, overwrite or resume
         self.output = None if output is None else policy_destination(output, overwrite)
         self.checkpoint = self.output and free_destination(self.output.with_suffix(".checkpoint"), overwrite)
         plot = self.output and self.output.with_suffix(".png") if plot is None else plot
@@ -39,6 +42,8 @@ class Logbook:
             raise InputError("give the output, beside which the checkpoint is")
         shelf = from_bytes(read_bytes(self.checkpoint))
         shelf.choice("kind", ("checkpoint",))
+        if self.plot and self._keeps_other_plots and self._plot_name() != shelf.plain("plot"):
+            check_free(self.plot, overwrite=False)
         return shelf
 
     def open(self) -> None:
@@ -54,6 +59,7 @@ class Logbook:
                 write_whole(self.output, coach.best.content, self._overwrite)
             about: dict[str, Any] = {
                 "kind": "checkpoint",
+                "plot": self._plot_name(),
                 "plan": coach.plan.as_json(),
                 "budget": dict([coach.budget]),
             }
@@ -70,6 +76,10 @@ class Logbook:
             for name, value in (figures | coach.learner.notes).items():
                 self._board.add_scalar(name, value, point.steps)
             self._board.flush()
+
+    def _plot_name(self) -> str | None:
+        """From the policy's folder, which may be moved."""
+        return self.plot and self.output and relpath(self.plot, self.output.parent)
 
     def close(self, coach: Coach) -> None:
         if self._board:

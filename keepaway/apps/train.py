@@ -29,7 +29,7 @@ class Training(Trained):
     def __init__(self, coach: Coach) -> None:
         best = coach.best
         super().__init__(best.pupils, best.players, best.origin)
-        self.curve, self.kept, self.length = coach.curve, coach.kept, coach.test(best)
+        self.curve, self.kept, self.length = [*coach.curve], coach.kept, coach.test(best)
         (self.teacher, self.teacher_length), self._coach = coach.baseline, coach
 
     @property
@@ -97,7 +97,7 @@ def train(
     budget, threads = Budget.of({"steps": steps, "minutes": minutes, "hours": hours}), check_threads(threads)
     sources, given = sources_in(start), {name: value for name, value in options.items() if value is not None}
     resume, overwrite = checks.switch("resume", resume), checks.switch("overwrite", overwrite)
-    logbook = Logbook(output, plot, tensorboard, overwrite or resume)
+    logbook = Logbook(output, plot, tensorboard, overwrite, resume)
     if resume:
         coach = _resumed(logbook, sources, given, budget, threads, began, progress)
     else:

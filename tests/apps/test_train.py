@@ -201,6 +201,15 @@ def test_resuming_checks_what_it_is_given(tmp_path, caplog):
     assert (tmp_path / "a.npz").read_bytes() == policy
 
 
+def test_resuming_replaces_no_picture_but_its_own(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"mine")
+    train(output="a.npz", plot="curve.png", method="sarsa", steps=5)
+    with pytest.raises(InputError, match=r"a\.png exists already"):
+        train(output="a.npz", resume=True, steps=50)
+    train(output="a.npz", plot="curve.png", resume=True, steps=50)
+    assert (tmp_path / "a.png").read_bytes() == b"mine"
+
+
 def test_a_checkpoint_gets_no_file_of_python_run(tmp_path):
     (tmp_path / "mine.py").write_text("from users import Chaser\n")
     train(output="a.npz", takers="mine.py:Chaser", method="sarsa", steps=5, max_cycles=30)
