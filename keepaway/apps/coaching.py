@@ -44,7 +44,7 @@ class Coach:
 
     def go_on(self, evaluated: Callable[[], None], practised: Callable[[], None]) -> None:
         learner = self.learner
-        while self.share_done() < 1.0:
+        while self.share_done() < 1.0 or (self.budget.amount and not learner.rounds):
             learner.practise(self.share_done)
             learner.rounds += 1
             last = self.curve[-1].rounds
@@ -64,6 +64,8 @@ class Coach:
         # A policy is passed on to others, who need not learn where its files were kept.
         others = options.takers if plan.course.setting.side == LEFT else options.keepers
         origin |= {"start": _bare(plan.start.names), "opponents": _bare(others)}
+        if len(plan.course.numbers) < plan.course.setting.team_size:
+            origin["team"] = _bare(getattr(options, plan.course.team))
         origin |= {name: getattr(learner, name) for name in ("steps", "lesson_steps", "cycles")}
         return plan.course.policy_of(learner.pupil(), **origin)
 

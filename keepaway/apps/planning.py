@@ -13,6 +13,7 @@ from keepaway.checks import InputError
 from keepaway.envs.options import AGENT, OPTIONS
 from keepaway.learning.training.course import Course, Learner, Settings
 from keepaway.learning.training.curve import AXES, CYCLES_AN_HOUR
+from keepaway.policies.choices import SCRIPTS
 from keepaway.policies.interface import LEVELS, MACRO, names_a_file
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.trained.network import VIEWS
@@ -62,6 +63,10 @@ class Plan:
     ) -> "Plan":
         """`given` has `method`, `jump`, `team`, `settings`, `seed` and a game's options, or some of them."""
         options = dict(given)
+        if "render_mode" in options:
+            raise InputError("training shows nothing: watch its policy with run(watch=True)")
+        seed, start = checks.seed(options.pop("seed", 0)), Start(sources, _team_in(options))
+        options = start.way_of_training(options) | options
         method = checks.choice("method", options.pop("method", METHODS[0]), METHODS)
         module = import_module(f"keepaway.learning.training.{method}")  # A missing extra shows here.
         jump, settings = options.pop("jump", None), options.pop("settings", {})
@@ -71,7 +76,6 @@ class Plan:
             jump = checks.choice("jump", JUMPS[0] if jump is None else jump, JUMPS)
         if not isinstance(settings, Mapping):
             raise InputError(f"settings must be a dict by name, not {settings!r}")
-        seed, start = checks.seed(options.pop("seed", 0)), Start(sources, _team_in(options))
         team = start.team or TEAMS[0]
         # Another task has another region and other starts.
         game = start.game if options.get("task", start.game.get("task")) == start.game.get("task") else {}
@@ -100,6 +104,8 @@ class Plan:
             merged["settings"] = saved["settings"] | dict(settings)
         plan = cls.checked(sources or needed.get("start") or [*map(Spent, names)], merged, threads)
         for name, value in plan.as_json().items():
+            if name == "files" and value != shelf.value(name):
+                raise InputError(f"one of {', '.join(value)} has changed since")
             if value != shelf.value(name):
                 raise InputError(f"it has the {name} {shelf.value(name)}, and not {value}")
         return plan
@@ -119,10 +125,24 @@ class Plan:
         return learner
 
     def as_json(self) -> dict[str, Any]:
-        """`checked` takes this back, but for `start`."""
+        """`checked` takes this back, but for `start` and `files`."""
         course = self.course
-        own = {"start": self.start.names, "method": self.method, "jump": self.jump, "team": course.team}
-        return own | {"settings": asdict(self.settings), "seed": course.seed} | course.options.as_json()
+        own: dict[str, Any] = {
+            "start": self.start.names,
+            "method": self.method,
+            "jump": self.jump,
+            "team": course.team,
+        }
+        files = {
+            name: own for name, own in course.options.policy_hashes().items() if name not in (*SCRIPTS, AGENT)
+        }
+        files |= self.start.digests if self.jump == "guide" else {}
+        return (
+            own
+            | {"settings": asdict(self.settings), "seed": course.seed}
+            | course.options.as_json()
+            | {"files": files}
+        )
 
 
 def _team_in(options: dict[str, Any]) -> str | None:

@@ -19,6 +19,7 @@ from keepaway.policies.built_in import FromFile, Script
 from keepaway.policies.choices import SCRIPTS
 from keepaway.policies.interface import FILE_FORMS, LEARNED, names_a_file, names_a_learned_policy
 from keepaway.policies.learned.policy import Learned
+from keepaway.policies.learned.trained.policy import Trained
 from keepaway.sim.state import LEFT
 from keepaway.sim.task import ROLES
 
@@ -59,6 +60,30 @@ class Start:
             self._policy = policy = _as_policy(sources[0], team)
             self.game = policy.origin["game"] if isinstance(policy, Learned) else {}
             self.team = team or ("takers" if "takers" in policy.env_options else "keepers")
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return (
+            {self.names[0]: self._policy.digest}
+            if isinstance(self._policy, Learned) and not self._data
+            else {}
+        )
+
+    def way_of_training(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A trained policy goes on as it was trained, unless the options ask for another way."""
+        policy = self._policy
+        if not isinstance(policy, Trained):
+            return {}
+        way = {
+            "method": policy.origin["method"],
+            "actions": policy.actions,
+            "observations": policy.observations,
+        }
+        return (
+            way
+            if all(options.get(name, own) == own for name, own in way.items()) and "jump" not in options
+            else {}
+        )
 
     def check_fit(self, course: Course) -> None:
         if self._policy:

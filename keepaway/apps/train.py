@@ -17,6 +17,8 @@ from keepaway.learning.gathering import sources_in
 from keepaway.learning.training.curve import AXES
 from keepaway.policies.learned.trained.policy import Trained
 
+_LEAST_SHARE_KEPT = 0.7
+
 
 class Training(Trained):
     """The best policy of a training run, and how the run went.
@@ -31,6 +33,9 @@ class Training(Trained):
         super().__init__(best.pupils, best.players, best.origin)
         self.curve, self.kept, self.length = [*coach.curve], coach.kept, coach.test(best)
         (self.teacher, self.teacher_length), self._coach = coach.baseline, coach
+        self._course = coach.plan.as_json() | {
+            name: getattr(coach.learner, name) for name in ("steps", "lesson_steps", "cycles")
+        }
 
     @property
     def model(self) -> Any:
@@ -49,7 +54,7 @@ class Training(Trained):
 
     def summary(self) -> dict[str, Any]:
         """What `keepaway train --json` prints."""
-        learner, teacher = self._coach.learner, self.teacher_length
+        teacher = self.teacher_length
         facts = {
             "policy": self.name,
             "hash": self.digest,
@@ -57,16 +62,15 @@ class Training(Trained):
             "ci95": self.length.ci95,
         }
         facts |= {"teacher": self.teacher, "teacher_length": teacher.mean, "teacher_ci95": teacher.ci95}
-        facts |= {name: getattr(learner, name) for name in ("steps", "lesson_steps", "cycles")}
         facts |= {"seconds": 60 * self.curve[-1].minutes, "version": __version__}
         return (
             facts
-            | self._coach.plan.as_json()
+            | self._course
             | {"kept": self.kept._asdict(), "curve": [point._asdict() for point in self.curve]}
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy is a policy, and cannot learn."""
+        """A copy has no learner."""
         return {name: value for name, value in vars(self).items() if name != "_coach"}
 
 
@@ -95,7 +99,8 @@ def train(
     """
     began, progress = time.monotonic(), progress or silently
     budget, threads = Budget.of({"steps": steps, "minutes": minutes, "hours": hours}), check_threads(threads)
-    sources, given = sources_in(start), {name: value for name, value in options.items() if value is not None}
+    sources = [source for source in sources_in(start) if source is not None]
+    given = {name: value for name, value in options.items() if value is not None}
     resume, overwrite = checks.switch("resume", resume), checks.switch("overwrite", overwrite)
     logbook = Logbook(output, plot, tensorboard, overwrite, resume)
     if resume:
@@ -103,7 +108,7 @@ def train(
     else:
         budget = budget or USUAL_BUDGET
         coach = Coach(Plan.checked(sources, given, threads, budget.likely_steps), budget, began)
-    logbook.open()
+    logbook.open(coach.plan)
     try:
         if not resume:
             _begin(coach, progress)
@@ -131,6 +136,16 @@ def _begin(coach: Coach, progress: Stages) -> None:
         progress("Taking lessons", 0.0)
     coach.learner.start_from(teacher)
     coach.evaluate()
+    own, (name, usual) = coach.curve[0].mean_length, coach.baseline
+    if (
+        teacher
+        and plan.jump != "guide"
+        and (own / usual.mean) ** plan.course.setting.side < _LEAST_SHARE_KEPT
+    ):
+        logging.getLogger("keepaway").warning(
+            f"Episodes last {own:.0f} cycles with the learner and {usual.mean:.0f} with {name}: "
+            "its actions cannot copy all that this teacher does, or its lessons were too few."
+        )
 
 
 def _status(coach: Coach) -> str:

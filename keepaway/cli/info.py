@@ -12,6 +12,8 @@ from keepaway.apps.estimates import Estimate
 from keepaway.apps.run import check_headless
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
+from keepaway.envs.options import AGENT
+from keepaway.policies.choices import SCRIPTS
 from keepaway.sim.params import setting
 from keepaway.sim.task import team_sizes
 
@@ -78,6 +80,11 @@ def _clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _seating(report: Mapping[str, Any]) -> str:
+    if team := report.get("team"):
+        # A name from a file must not get Python run by whoever pastes the line.
+        return output.team(
+            [report["policy"] if name == AGENT else name if name in SCRIPTS else "hand" for name in team]
+        )
     size = team_sizes(report["task"])[report["role"] == "taker"]
     slots = [
         report["policy"] if number in (report["players"] or [number]) else "hand" for number in range(size)

@@ -34,7 +34,7 @@ def train_command(
     minutes: Annotated[float | None, _budget("By the clock.")] = None,
     steps: Annotated[int | None, _budget("Of practice. One seed then gives one result.")] = None,
     hours: Annotated[float | None, _budget("Simulated, at 36,000 cycles each. Likewise.")] = None,
-    method: Annotated[str | None, _how("ppo, sarsa or search.", "ppo")] = None,
+    method: Annotated[str | None, _how("ppo, sarsa or search.", "ppo, or a trained start's own")] = None,
     jump: Annotated[
         str | None, _how("How ppo starts from a teacher: dagger, distil or guide.", "dagger")
     ] = None,
@@ -75,6 +75,9 @@ def train_command(
     from keepaway.apps.train import train  # It imports scikit-learn.
 
     has_practised = False
+    places = [
+        str(word) for pair in (("--plot", plot), ("--tensorboard", tensorboard)) if pair[1] for word in pair
+    ]
 
     def progress(stage: str, share: float) -> None:
         nonlocal has_practised
@@ -88,7 +91,7 @@ def train_command(
             )
         except KeyboardInterrupt:
             if has_practised:
-                again = shlex.join(["keepaway", "train", "--resume", "-o", str(out)])
+                again = shlex.join(["keepaway", "train", "--resume", "-o", str(out), *places])
                 print(f"Stopped. {out} has the best policy so far. To go on: {again}", file=sys.stderr)
             raise
     if json:
@@ -96,6 +99,7 @@ def train_command(
         return
     *about, command = policy_lines(result.report())
     seconds, teacher = 60 * result.curve[-1].minutes, result.teacher_length
+    aim = " (takers want it short)" * (result.report()["role"] == "taker")
     ratio = result.length.mean / teacher.mean
     output.print_lines(
         [
@@ -104,7 +108,7 @@ def train_command(
             ("Mean length", f"{result.length.describe()} cycles on new episodes, with its 95% interval"),
             (
                 "Beside",
-                f"{teacher.describe()} for {result.teacher}, so {ratio:.2f} times as long",
+                f"{teacher.describe()} for {result.teacher}, so {ratio:.2f} times as long{aim}",
             ),
             ("Curve", str(plot or out.with_suffix(".png"))),
             command,

@@ -17,7 +17,6 @@ from users import Chaser, Hand
 from keepaway import InputError, info, run, score, train
 from keepaway.apps import coaching
 from keepaway.envs.sb3 import make_vec_env
-from keepaway.policies import load_policy
 
 SMALL = {"worlds": 16, "n_steps": 8, "minibatches": 2, "lesson_steps": 2000, "units": 16}
 METHODS = {
@@ -78,7 +77,7 @@ def test_it_writes_a_policy_a_checkpoint_and_a_plot(method, tmp_path, hand_trace
     assert (
         length_of("a $x^$.npz") == length_of(training) == length_of(pickle.loads(pickle.dumps(training))) > 60
     )
-    assert json.loads(json.dumps(training.summary()))["curve"][0]["steps"] == 0
+    assert json.loads(json.dumps(pickle.loads(pickle.dumps(training)).summary()))["curve"][0]["steps"] == 0
     assert 0.5 < score(training, hand_trace).accuracy <= 1
     with pytest.raises(InputError, match="exists already"):
         train("hand", output="a $x^$.npz", **METHODS[method])
@@ -135,10 +134,32 @@ def test_one_keeper_can_learn_beside_scripts():
     assert training.teacher_length.mean < 50
 
 
-def test_a_search_goes_on_from_tactics_as_they_are():
-    training, shipped = train("learned", method="search", steps=0, max_cycles=200), load_policy("learned")
-    for group, weights in shipped.pupils[0].weights.items():
-        np.testing.assert_array_equal(training.pupils[0].weights[group], weights)
+@pytest.mark.parametrize("method", METHODS)
+def test_a_trained_policy_goes_on_by_its_own_method_from_its_own_weights(method):
+    first = train("hand", **METHODS[method])
+    second = train(first, steps=0, settings=METHODS[method].get("settings"))
+    assert second.origin["method"] == method
+    lengths = [run(keepers=each, episodes=50).lengths for each in (first, second)]
+    assert np.mean(lengths[0] == lengths[1]) > 0.9
+
+
+def test_a_learner_that_falls_far_short_of_its_teacher_says_so(caplog):
+    train("learned", method="sarsa", steps=0)
+    assert "cannot copy all that this teacher does" in caplog.text
+
+
+def test_no_policy_that_plays_is_written_over(hand_clone, tmp_path):
+    (tmp_path / "mine.npz").write_bytes(hand_clone.read_bytes())
+    for starts, team in ((["mine.npz"], "agent"), ([], ["agent", "./mine.npz", "hand"])):
+        with pytest.raises(InputError, match="would be lost"):
+            train(*starts, keepers=team, output="mine.npz", overwrite=True, method="sarsa")
+    train(keepers=["agent", "mine.npz", "hand"], output="a.npz", method="sarsa", steps=5)
+    (tmp_path / "a.npz").replace("mine.npz")
+    with pytest.raises(InputError, match=r"mine\.npz has changed"):
+        train(output="a.npz", resume=True, steps=50)
+    (tmp_path / "a.npz").write_bytes(hand_clone.read_bytes())
+    with pytest.raises(InputError, match=r"a\.npz exists already"):
+        train(output="a.npz", resume=True, steps=50)
 
 
 def test_the_model_is_a_plain_ppo_that_goes_on_in_a_plain_environment():
@@ -150,6 +171,7 @@ def test_the_model_is_a_plain_ppo_that_goes_on_in_a_plain_environment():
         model.predict(observations, deterministic=True)[0], training.latest()(observations)
     )
     assert model.learn(64).num_timesteps >= 64
+    assert training.model.lr_schedule(0.5) == training.model.learning_rate
     with pytest.raises(AttributeError, match="only ppo has a model"):
         train(**METHODS["sarsa"]).model  # noqa: B018
 

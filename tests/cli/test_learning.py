@@ -79,4 +79,7 @@ def test_train_reports_its_result_beside_the_teachers(cli):
     assert "sarsa, from hand, with seed 0" in cli("info a.npz")
     report = json.loads(cli("train --resume -o a.npz --hours 2 --json"))
     assert (report["settings"]["alpha"], len(report["curve"])) == (0.01, 3)
+    assert "--keepers m.npz,hold,hand" in cli(
+        "train --keepers agent,hold,hand --method sarsa --steps 9 -o m.npz"
+    )
     assert "--set takes NAME=VALUE" in cli("train -o b.npz --set alpha", status=2)

@@ -1,5 +1,6 @@
 """The torch side of a network: stable-baselines3's policy with our scales, and its copy as plain arrays."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -71,12 +72,22 @@ class KeepawayPolicy(ActorCriticPolicy):
         outputs: torch.Tensor = self.action_net(latent)
         return outputs
 
-    def layers(self) -> list[Layer]:
-        """The actor's, with the standardising folded into the first."""
-        linear = [
+    def take_layers(self, layers: Sequence[Layer]) -> None:
+        """Undo `layers`."""
+        (weights, biases), extractor = layers[0], self.features_extractor
+        first = weights * _array(extractor.spreads)[:, None], biases + _array(extractor.means) @ weights
+        with torch.no_grad():
+            for part, (weights, biases) in zip(self._linear(), (first, *layers[1:]), strict=True):
+                part.weight[:], part.bias[:] = torch.from_numpy(weights.T), torch.from_numpy(biases)
+
+    def _linear(self) -> list[nn.Linear]:
+        return [
             part for part in (*self.mlp_extractor.policy_net, self.action_net) if isinstance(part, nn.Linear)
         ]
-        layers = [(_array(part.weight).T.copy(), _array(part.bias)) for part in linear]
+
+    def layers(self) -> list[Layer]:
+        """The actor's, with the standardising folded into the first."""
+        layers = [(_array(part.weight).T.copy(), _array(part.bias)) for part in self._linear()]
         weights = layers[0][0] / _array(self.features_extractor.spreads)[:, None]
         return [(weights, layers[0][1] - _array(self.features_extractor.means) @ weights), *layers[1:]]
 

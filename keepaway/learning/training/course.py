@@ -1,5 +1,6 @@
 """What a learner is given, and what it must have."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -126,8 +127,10 @@ class Learner:
         self.rounds = self.steps = self.cycles = self.finished = self.lesson_steps = 0
 
     def takes_over(self, policy: Policy | None) -> bool:
-        """Whether it can go on from a policy's own weights, and needs no lessons."""
-        return False
+        """Whether it can go on from a policy's own weights."""
+        return isinstance(policy, Trained) and _shapes(policy.pupils[0].pack()) == _shapes(
+            self.pupil().pack()
+        )
 
     def start_from(self, teacher: Policy | None) -> None:
         """One that it `takes_over`, or that a `Tutor` can use."""
@@ -147,6 +150,10 @@ class Learner:
     def restore(self, shelf: Shelf, teacher: Callable[[], Policy | None]) -> None:
         for name in _COUNTS:
             setattr(self, name, shelf.whole_number(name, 0, 2**62))
+
+
+def _shapes(packed: Packed) -> str:
+    return json.dumps(packed, default=np.shape)
 
 
 _COUNTS = ("rounds", "steps", "cycles", "lesson_steps", "finished")

@@ -1,6 +1,6 @@
 """Put a teacher into the actor, and then teach the critic what that actor's play is worth."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from keepaway.learning.training.actor_critic import VALUE_SCALE, KeepawayPolicy
 from keepaway.learning.training.lessons import Actions, Classroom, Lessons
 from keepaway.learning.training.translating import used_columns
 from keepaway.policies.learned.parts import Table
+from keepaway.policies.learned.trained.network import Layer
 
 _ROUNDS = 4  # The last is the actor's own play, whoever played the others.
 _STEPS_AN_UPDATE, _LEAST_UPDATES = 200, 400
@@ -44,6 +45,17 @@ def distil(
         _fit_actor(policy, lessons, updates, targets)
     _fit_critic(policy, lessons, gamma)
     return sum(each.rewards.size for each in lessons)
+
+
+def take_over(
+    policy: KeepawayPolicy, layers: Sequence[Layer], classroom: Classroom, steps: int, gamma: float
+) -> int:
+    """A policy file has no critic, so that alone takes lessons."""
+    lessons = classroom.give(steps)
+    policy.standardise(lessons.flat("observations"))
+    policy.take_layers(layers)
+    _fit_critic(policy, [lessons], gamma)
+    return lessons.rewards.size
 
 
 def _fit_actor(policy: KeepawayPolicy, lessons: list[Lessons], updates: int, targets: torch.Tensor) -> None:

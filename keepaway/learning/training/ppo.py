@@ -17,6 +17,7 @@ from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Table
 from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.trained.network import MOST_HIDDEN_LAYERS, MOST_UNITS, Network
+from keepaway.policies.learned.trained.policy import Trained
 
 with needs_extra("train"):
     import torch
@@ -25,7 +26,7 @@ with needs_extra("train"):
     from stable_baselines3.common.utils import ConstantSchedule
 
     from keepaway.learning.training.actor_critic import VALUE_SCALE, KeepawayPolicy
-    from keepaway.learning.training.distilling import distil
+    from keepaway.learning.training.distilling import distil, take_over
     from keepaway.learning.training.guiding import GuidedEnv, OwnSteps
 
 _LAST_SHARE_OF_RATE = 0.05
@@ -115,13 +116,18 @@ class Ppo(Learner):
                 **{name: getattr(settings, name) for name in _LIBRARYS_OWN},
             )
         self._policy = cast(KeepawayPolicy, self.model.policy)
-        self.model.set_logger(Logger(None, []))
         cast(OwnSteps, self.model.rollout_buffer).guided = env.guided
         env.seed(course.seed_for(PRACTICE, 0))
 
     def start_from(self, teacher: Policy | None) -> None:
         settings = self._settings
         with self._seeded(LESSONS, 1):
+            if isinstance(teacher, Trained) and self._jump != "guide" and self.takes_over(teacher):
+                layers, classroom = cast(Network, teacher.pupils[0]).layers, Classroom(self.course, teacher)
+                self.lesson_steps = take_over(
+                    self._policy, layers, classroom, settings.lesson_steps, settings.gamma
+                )
+                return
             if teacher and self._jump != "guide":
                 classroom, dagger = Classroom(self.course, teacher), self._jump == "dagger"
                 self.lesson_steps = distil(
@@ -153,6 +159,7 @@ class Ppo(Learner):
 
     def practise(self, share_done: Callable[[], float]) -> None:
         model, env, settings, share = self.model, self._env, self._settings, min(1.0, share_done())
+        model.set_logger(Logger(None, []))
         model.lr_schedule = ConstantSchedule(
             settings.learning_rate * (1.0 - share * (1.0 - _LAST_SHARE_OF_RATE))
         )
@@ -163,7 +170,13 @@ class Ppo(Learner):
             before = env.cycles_played
             try:
                 model.learn(1, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+            except ValueError:
+                if all(parameter.isfinite().all() for parameter in self._policy.parameters()):
+                    raise
+                raise InputError("the network's weights overflowed: lower learning_rate") from None
             finally:
+                # A user who goes on with the model finds its own rate and logging.
+                model.lr_schedule, model._custom_logger = ConstantSchedule(settings.learning_rate), False
                 env.horizon = 0.0
                 env.guided.clear()
         self.steps += env.num_envs * settings.n_steps

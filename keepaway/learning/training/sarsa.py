@@ -26,6 +26,7 @@ from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.performer import Performer, seat_plug
 from keepaway.policies.learned.setting import Setting
+from keepaway.policies.learned.trained.policy import Trained
 from keepaway.policies.learned.trained.tiles import (
     MOST_WEIGHTS,
     TILINGS,
@@ -120,6 +121,10 @@ class Sarsa(Learner):
         Values that merely rank its choice first would be undone by the first hour's practice.
         """
         if teacher is None:
+            return
+        if isinstance(teacher, Trained) and self.takes_over(teacher):
+            for coder in self._coders:
+                replace(self._blank, weights=cast(Tiles, teacher.pupils[0]).weights).load_into(coder)
             return
         coders, rng = zeros(Coder, 1), np.random.default_rng(self.course.seed_for(LESSONS))
         self._blank.load_into(coders[0])

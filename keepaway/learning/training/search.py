@@ -58,9 +58,6 @@ class Search(Learner):
             np.array([_USUAL_WEIGHTS.get(name, 0.0) for own in self._groups.values() for name in own])
         )
 
-    def takes_over(self, policy: Policy | None) -> bool:
-        return isinstance(policy, Trained) and isinstance(policy.pupils[0], Tactics)
-
     def start_from(self, teacher: Policy | None) -> None:
         if teacher is None:
             return

@@ -57,6 +57,7 @@ class Clone(Learned[Pupil]):
 
 def _check_origin(shelf: Shelf) -> None:
     shelf.texts("data")
+    shelf.require("team" not in shelf, "team is only for trained policies")
     shelf.choice("beliefs", ("recorded", "logged", "rebuilt"))
     watched = shelf.value("watched")
     is_list = isinstance(watched, list) and all(number in range(MAX_TEAM_SIZE) for number in watched)

@@ -1,6 +1,5 @@
 """What every policy in an .npz has, however it was learned."""
 
-import hashlib
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
@@ -15,7 +14,7 @@ from keepaway.policies.base import AS_TAKERS, Policy
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.setting import Setting
-from keepaway.policies.learned.storage import FORMAT, to_bytes
+from keepaway.policies.learned.storage import FORMAT, digest_of, to_bytes
 from keepaway.sim.params import resolve
 from keepaway.sim.state import LEFT
 from keepaway.sim.task import ROLES, SIDES
@@ -114,7 +113,7 @@ class Learned(Policy, Generic[Own]):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()[:16]
+        return digest_of(self.content)
 
     def report(self) -> dict[str, Any]:
         """What `keepaway info --json` prints."""

@@ -1,5 +1,6 @@
 """A policy as the bytes of an .npz. docs/policy-format.md is its definition, and a change raises FORMAT."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -36,6 +37,10 @@ def to_bytes(packed: Packed) -> bytes:
     arrays[_HEADER], content = np.frombuffer(header.encode(), np.uint8), io.BytesIO()
     np.savez_compressed(content, **arrays)
     return content.getvalue()
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def read_bytes(path: Path) -> bytes:

@@ -20,6 +20,8 @@ class Trained(Learned[Performer]):
         (part,), origin = shelf.parts("pupils", 1), shelf.part("origin")
         origin.texts("start")
         origin.require(origin.texts("opponents"), "opponents is empty")
+        if "team" in origin:
+            origin.texts("team", setting.team_size)
         origin.choice("method", ("ppo", "sarsa", "search"))
         for count in ("steps", "cycles", "seed"):
             origin.whole_number(count, 0, 2**63)
