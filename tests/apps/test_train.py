@@ -277,6 +277,7 @@ def test_tensorboard_gets_the_curve():
         ({"settings": {"unit": 3}}, "unknown setting 'unit'; choose from worlds"),
         ({"settings": {"units": 1e9}}, "units must be a whole number from 1 to 512"),
         ({"settings": {"worlds": 16_384, "n_steps": 4096}}, "at most"),
+        ({"settings": {"gamma": 0.99}}, "gamma must be 1 under kicks"),
         ({"method": "sarsa", "jump": "guide"}, "jump is how ppo starts"),
         ({"method": "sarsa", "actions": "skills"}, "sarsa always goes from features to macro"),
         ({"observations": "see"}, "unknown observations for training"),

@@ -77,7 +77,7 @@ def _fit_actor(policy: KeepawayPolicy, lessons: list[Lessons], updates: int, tar
         return kinds + beyond + 10.0 * misses.sum(dim=1).mean()
 
     parameters = [*policy.mlp_extractor.policy_net.parameters(), *policy.action_net.parameters()]
-    _descend(parameters, loss, len(shown), updates, _DECAY_TIMES_UPDATES / updates)
+    _descend(parameters, loss, len(shown), updates, _DECAY_TIMES_UPDATES / max(updates, _LEAST_UPDATES))
 
 
 def _fit_critic(policy: KeepawayPolicy, lessons: list[Lessons], gamma: float) -> None:

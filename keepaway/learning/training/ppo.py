@@ -82,6 +82,8 @@ def settings_for(course: Course, given: Mapping[str, Any], steps: float) -> PpoS
     }
     tuned["lesson_steps"] = max(least, int(min(tuned.get("lesson_steps", least), steps)))
     settings = PpoSettings.checked({**tuned, **given})
+    if settings.gamma < 1.0 and LEVELS[actions] == MACRO:
+        raise InputError(f"gamma must be 1 under {actions}: a discount for each step would favour long steps")
     if settings.worlds * settings.n_steps * len(course.numbers) > _MOST_ROWS:
         raise InputError(f"worlds times n_steps times the learners must be at most {_MOST_ROWS:,}")
     return settings

@@ -150,7 +150,7 @@ def test_returns_count_cycles_and_go_on_past_a_time_out():
 
 
 def first_value(training, **game):
-    env = make_vec_env(64, seed=1, actions="macro", **game)
+    env = make_vec_env(64, seed=1, actions=training.actions, **game)
     observations, _ = training.model.policy.obs_to_tensor(env.reset())
     return training.model.policy.predict_values(observations).mean().item()
 
@@ -166,7 +166,9 @@ def test_the_critic_takes_no_time_out_for_a_lost_ball():
     """With gamma 0.9, holding for ever is worth 10. Were time-outs endings, it would be worth under 3."""
     game = TRAP | {"max_cycles": 3, "keepers": ["agent", Still()], "takers": Still()}
     settings = TINY_PPO | {"doubt": 0, "gamma": 0.9, "ent_coef": 0}
-    training = keepaway.train("hold", actions="macro", steps=10_000, settings=settings, **game)
+    training = keepaway.train(
+        "hold", actions="skills", observations="features", steps=10_000, settings=settings, **game
+    )
     assert first_value(training, **game) == pytest.approx(10, abs=1.5)
 
 
