@@ -222,8 +222,8 @@ def test_the_command_takes_a_log_and_prints_json(saved, capsys):
 
 
 @pytest.mark.parametrize("policy", ["hand", "absent.py:Name", load_policy("hold"), Teacher(None, None)])
-def test_only_learned_policies_are_explained(policy):
-    with pytest.raises(InputError, match="only learned policies can be explained"):
+def test_only_clones_are_explained(policy):
+    with pytest.raises(InputError, match="only clones can be explained"):
         explain(policy)
 
 

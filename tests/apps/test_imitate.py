@@ -71,7 +71,7 @@ def test_clones_of_other_teachers_are_as_good_and_as_bad(options, tmp_path):
 def test_takers_can_be_cloned(hand_trace):
     clone = imitate(hand_trace, team="takers")
     assert run(takers=clone).mean_length == pytest.approx(run().mean_length, rel=0.2)
-    with pytest.raises(InputError, match="learned from takers, and cannot play a keeper"):
+    with pytest.raises(InputError, match="learned for takers, and cannot play a keeper"):
         run(keepers=clone)
 
 
@@ -145,7 +145,7 @@ def test_players_learned_apart_keep_their_own_ways(tmp_path):
     assert run(keepers=["hold", apart, apart]).mean_length == pytest.approx(
         run(keepers=team).mean_length, rel=0.1
     )
-    with pytest.raises(InputError, match="has a clone of keeper_1, keeper_2 only, and none of keeper_0"):
+    with pytest.raises(InputError, match="was learned for keeper_1, keeper_2 only, and not for keeper_0"):
         run(keepers=apart)
 
 

@@ -81,7 +81,7 @@ def test_what_cannot_be_scored_is_named(hand_clone, hand_trace, tmp_path):
     run(task="4v3", episodes=1, record=tmp_path)
     for policy, data, options, message in [
         (hand_clone, tmp_path, {}, "learned for the task 3v2, and cannot play 4v3"),
-        (hand_clone, hand_trace, {"team": "takers"}, "learned from keepers"),
+        (hand_clone, hand_trace, {"team": "takers"}, "learned for keepers"),
         (hand_clone, hand_trace, {"folds": 21}, "need at least 21 episodes"),
         ("hand", hand_trace, {"folds": 2}, "is not a clone"),
         ("press", hand_trace, {}, "Only macro actions and commands"),

@@ -96,10 +96,10 @@ class Counting(Hand):
 
 
 @pytest.mark.parametrize("actions", ["kicks", "skills", "commands"])
-@pytest.mark.parametrize("start", ["random", "learned", "trace", "clone", Counting, Hand()], ids=str)
+@pytest.mark.parametrize("start", ["random", "learned", "trace", "clone", Counting, Hand()])
 def test_any_start_serves_any_level(start, actions, hand_trace, hand_clone):
     start = {"trace": hand_trace, "clone": hand_clone}.get(start, start)
-    training = train(start, actions=actions, steps=1, settings=SMALL, max_cycles=120)
+    training = train(start, method="ppo", actions=actions, steps=1, settings=SMALL, max_cycles=120)
     assert (training.actions, len(training.curve)) == (actions, 2)
     assert training.summary()["lesson_steps"] >= 2000
 

@@ -48,7 +48,7 @@ def test_numpy_values_mean_what_pythons_do():
         ({"keepers": "hand"}, "at least one player played by 'agent'"),
         ({"takers": "agent"}, "a taker needs skills or commands"),
         ({"observations": "see", "vision": "true"}, "nothing is sensed"),
-        ({"actions": "moves"}, "choose from macro, skills, commands"),
+        ({"actions": "moves"}, "choose from macro, kicks, skills, commands"),
         ({"overlay": "keeper_9"}, "choose from keeper_0"),
         ({"starts": "corner"}, "benchmark or random_corner"),
         ({"starts": {"keeper_3": (0, 0)}}, "choose from ball, keeper_0"),

@@ -202,7 +202,7 @@ def policy(**attributes):
     [
         ({"keepers": object()}, r"<object> is not a policy: it needs a method act\(obs"),
         ({"keepers": type("Bare", (), {"act": Coin.act})}, "needs an attribute `observations`"),
-        ({"keepers": policy(actions="moves")}, "'moves'; choose from macro, skills, commands"),
+        ({"keepers": policy(actions="moves")}, "'moves'; choose from macro, kicks, skills, commands"),
         ({"keepers": policy(observations="see"), "vision": "true"}, "nothing is sensed"),
         ({"keepers": policy(act=lambda self, obs: 0)}, "must take obs, mask, rng"),
         ({"keepers": type("Needy", (Coin,), {"__init__": lambda self, x: 0})}, "made without arguments"),
