@@ -10,7 +10,7 @@ from typing import Any
 from keepaway import __version__, checks
 from keepaway.apps.compare import check_plot_format
 from keepaway.apps.imitate import team_of
-from keepaway.apps.result import Stages
+from keepaway.apps.result import Stages, silently
 from keepaway.apps.run import run
 from keepaway.checks import InputError, printable
 from keepaway.learning.examples import Examples
@@ -90,7 +90,7 @@ def explain(
         seed: settles its play, the rows that are sampled, and rebuilt beliefs.
     """
     depth, seed = checks.whole_number("depth", depth, 1, _DEEPEST), checks.seed(seed)
-    clone, sources, progress = _as_clone(policy), sources_in(data), progress or (lambda stage, share: None)
+    clone, sources, progress = _as_clone(policy), sources_in(data), progress or silently
     if not data and (team is not None or episodes is not None):
         raise InputError("team and episodes pick from a trace or a log, so give one or leave them out")
     role = ROLES[clone.setting.side]

@@ -21,6 +21,10 @@ def flag(text: str, default: str, metavar: str = "N", panel: str | None = None) 
     )
 
 
+def how(text: str, default: str, metavar: str = "NAME") -> Any:
+    return flag(text, default, metavar, "How to learn")
+
+
 def _game_flag(text: str, default: str, metavar: str) -> Any:
     return flag(text, default, metavar, _GAME)
 

@@ -1,7 +1,7 @@
 """The commands `imitate` and `score`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
@@ -10,11 +10,6 @@ from keepaway.apps.files import check_writable
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.info import policy_lines
-
-
-def _how(text: str, default: str, metavar: str = "NAME") -> Any:
-    return flags.flag(text, default, metavar, "How to learn")
-
 
 _METHODS = (
     "forest, tree, boosted, svm, bayes, bayes-net, knn-neighbourhood, knn-hamming, knn-euclidean, network or "
@@ -30,21 +25,21 @@ def imitate_command(
     players: flags.Players = None,
     episodes: flags.Span = None,
     per_player: Annotated[bool, Option("--per-player", help="Learn each player apart.")] = False,
-    level: Annotated[str | None, _how("command, or decision for only hold or pass.", "command")] = None,
-    method: Annotated[str | None, _how(_METHODS, "forest")] = None,
+    level: Annotated[str | None, flags.how("command, or decision for only hold or pass.", "command")] = None,
+    method: Annotated[str | None, flags.how(_METHODS, "forest")] = None,
     representation: Annotated[
-        str | None, _how("egocentric, qsr, qsr-search or metric.", "the method's own")
+        str | None, flags.how("egocentric, qsr, qsr-search or metric.", "the method's own")
     ] = None,
     parameters: Annotated[
-        str | None, _how("anchors, fixed or simulated.", "anchors, or fixed for people")
+        str | None, flags.how("anchors, fixed or simulated.", "anchors, or fixed for people")
     ] = None,
-    history: Annotated[int | None, _how("States in a row of qsr or metric.", "1", "N")] = None,
-    time: Annotated[str | None, _how("Of the history: simulation or collapsed.", "simulation")] = None,
+    history: Annotated[int | None, flags.how("States in a row of qsr or metric.", "1", "N")] = None,
+    time: Annotated[str | None, flags.how("Of the history: simulation or collapsed.", "simulation")] = None,
     calculi: Annotated[
-        str | None, _how("Of qsr, such as 'sectors=8 rings=1,3,9 qtc=off'.", "all", "SETTINGS")
+        str | None, flags.how("Of qsr, such as 'sectors=8 rings=1,3,9 qtc=off'.", "all", "SETTINGS")
     ] = None,
     beliefs: Annotated[
-        str | None, _how("For a log: logged states, rebuilt beliefs, or the best in play.", "best")
+        str | None, flags.how("For a log: logged states, rebuilt beliefs, or the best in play.", "best")
     ] = None,
     seed: flags.Seed = None,
     overwrite: flags.Overwrite = False,

@@ -12,10 +12,6 @@ from keepaway.cli import output
 from keepaway.cli.info import policy_lines
 
 
-def _how(text: str, default: str, metavar: str = "NAME") -> Any:
-    return flags.flag(text, default, metavar, "How to learn")
-
-
 def _budget(text: str) -> Any:
     return Option(help=text, metavar="N", rich_help_panel="The budget, by default 10 minutes")
 
@@ -34,15 +30,17 @@ def train_command(
     minutes: Annotated[float | None, _budget("By the clock.")] = None,
     steps: Annotated[int | None, _budget("Of practice. One seed then gives one result.")] = None,
     hours: Annotated[float | None, _budget("Simulated, at 36,000 cycles each. Likewise.")] = None,
-    method: Annotated[str | None, _how("ppo, sarsa or search.", "ppo, or a trained start's own")] = None,
+    method: Annotated[str | None, flags.how("ppo, sarsa or search.", "ppo, or a trained start's own")] = None,
     jump: Annotated[
-        str | None, _how("How ppo starts from a teacher: dagger, distil or guide.", "dagger")
+        str | None, flags.how("How ppo starts from a teacher: dagger, distil or guide.", "dagger")
     ] = None,
-    team: Annotated[str | None, _how("Who learns: keepers or takers.", "the start's, or keepers")] = None,
+    team: Annotated[
+        str | None, flags.how("Who learns: keepers or takers.", "the start's, or keepers")
+    ] = None,
     actions: Annotated[
-        str | None, _how("For ppo: macro, kicks, skills or commands.", "kicks, or skills for takers")
+        str | None, flags.how("For ppo: macro, kicks, skills or commands.", "kicks, or skills for takers")
     ] = None,
-    observations: Annotated[str | None, _how("For ppo: features or belief.", "by the actions")] = None,
+    observations: Annotated[str | None, flags.how("For ppo: features or belief.", "by the actions")] = None,
     settings: Annotated[
         list[str] | None,
         Option(

@@ -80,19 +80,21 @@ def describe(model: Model, around: Surroundings, situation: int, row: Row) -> No
     stance, anchors = around.stance, around.anchors
     heading = anchors[EAST].conjugate() * (1.0 / HORIZON_METRES)
     pos, facing = -anchors[CENTRE] * heading, angle_of(heading)
-    at = _put(row, 0, (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag))
+    at = put_values(row, 0, (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag))
     if situation == LOST:
         return
     distance, angle = length(stance.ball), angle_of(stance.ball - stance.vel)
-    at = _put(
+    at = put_values(
         row, at, (distance, angle, abs(angle), length(stance.ball_vel), length(anchors[RIVAL] - stance.ball))
     )
     for other in range(OTHERS, around.places_start):
-        at = _put(row, at, (length(anchors[other]),))
+        at = put_values(row, at, (length(anchors[other]),))
     if situation != ON_BALL:
         ball = pos + stance.ball * heading
         nearest = room_at(around, OTHERS, around.opponents_start, stance.ball)
-        at = _put(row, at, (ball.real, ball.imag, around.mates_cycles - around.my_cycles, nearest - distance))
+        at = put_values(
+            row, at, (ball.real, ball.imag, around.mates_cycles - around.my_cycles, nearest - distance)
+        )
         at = _put_places(model, around, row, at)
     if situation >= RACING:
         at = _put_approach(model, around, row, at)
@@ -103,7 +105,7 @@ def describe(model: Model, around: Surroundings, situation: int, row: Row) -> No
 
 
 @kernel
-def _put(row: Row, at: int, values: tuple[float, ...]) -> int:
+def put_values(row: Row, at: int, values: tuple[float, ...]) -> int:
     for place in range(len(values)):
         row[at + place] = values[place]
     return at + len(values)
@@ -121,11 +123,11 @@ def _put_places(model: Model, around: Surroundings, row: Row, at: int) -> int:
             room_at(around, OTHERS, around.places_start, point),
         )
         at, faced, nearest = (
-            _put(row, at, values),
+            put_values(row, at, values),
             values if values[1] < faced[1] else faced,
             min(nearest, values[0]),
         )
-    return _put(row, _put(row, at, faced), (nearest,))
+    return put_values(row, put_values(row, at, faced), (nearest,))
 
 
 @kernel
@@ -135,7 +137,7 @@ def _put_approach(model: Model, around: Surroundings, row: Row, at: int) -> int:
     soon = stance.ball + stance.ball_vel - stance.vel
     later = stance.ball + stance.ball_vel * float(model.roll[2]) - stance.vel * float(model.coast[2])
     closing = -seen_along(direction_of(stance.ball), stance.ball_vel).real
-    return _put(row, at, (length(soon), soon.real, abs(soon.imag), length(later), closing))
+    return put_values(row, at, (length(soon), soon.real, abs(soon.imag), length(later), closing))
 
 
 @kernel
@@ -143,22 +145,26 @@ def _put_race(model: Model, around: Surroundings, row: Row, at: int) -> None:
     stance, turning, straight = around.stance, around.my_cycles, around.straight_cycles
     stop = stance.vel * float(model.coast[2])
     meeting, soon = around.anchors[MEETING] - stop, stance.ball + stance.ball_vel - stance.vel
-    at = _put(row, at, (length(meeting), abs(angle_of(meeting)), meeting.real, abs(meeting.imag), turning))
+    at = put_values(
+        row, at, (length(meeting), abs(angle_of(meeting)), meeting.real, abs(meeting.imag), turning)
+    )
     path = seen_along(direction_of(stance.ball_vel), stop - stance.ball)
     passes_by = length(path - clamp(path.real, 0.0, length(stance.ball_vel) * model.roll[-1]))
     lunge = length(soon - clamp(soon.real, 0.0, model.sprint[1]))
-    _put(row, at, (straight, straight - turning, opponents_cycles(model, around) - turning, passes_by, lunge))
+    put_values(
+        row, at, (straight, straight - turning, opponents_cycles(model, around) - turning, passes_by, lunge)
+    )
 
 
 @kernel
 def _put_holding(model: Model, around: Surroundings, row: Row, at: int) -> None:
     stance, rival = around.stance, around.anchors[RIVAL]
     faces, per_push = angle_of(seen_along(-rival, around.rival_heading)), 1.0 / stance.kick_rate
-    at = _put(row, at, (angle_of(rival), faces, length(stance.ball_vel) * per_push, stance.kick_rate))
+    at = put_values(row, at, (angle_of(rival), faces, length(stance.ball_vel) * per_push, stance.kick_rate))
     for mate in range(OTHERS, around.opponents_start):
         at = _put_pass(model, around, mate, row, at)
     at = _put_pass(model, around, around.receiver, row, at)
-    _put(row, at, (length(around.anchors[around.receiver]), around.receiver_merit))
+    put_values(row, at, (length(around.anchors[around.receiver]), around.receiver_merit))
 
 
 @kernel
@@ -169,4 +175,6 @@ def _put_pass(model: Model, around: Surroundings, mate: int, row: Row, at: int) 
         length((point - stance.ball) * (2.0 * (1.0 - model.params.ball_decay)) - stance.ball_vel)
         / stance.kick_rate
     )
-    return _put(row, at, (angle_of(point), weighed * around.rooms[mate], weighed * around.lanes[mate], push))
+    return put_values(
+        row, at, (angle_of(point), weighed * around.rooms[mate], weighed * around.lanes[mate], push)
+    )

@@ -10,6 +10,7 @@ from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Tracks, is_known, own_kick_rate
 from keepaway.players.model import GRID_LANES, GRID_POINTS, ByGridPoint, Model
 from keepaway.players.positioning import lane_spot, single_vector
+from keepaway.policies.learned.anchored.features import put_values
 from keepaway.records import Record
 from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along, squared
 
@@ -28,13 +29,6 @@ SPOT_FEATURES = (
     *("from_me", "from_me_squared", "from_centre", "from_mates", "from_takers", "turn_needed"),
 )
 _ROLLING_SPEED = 1.7  # About a pass's mean, in metres a cycle.
-
-
-@kernel
-def _put(row: Row, at: int, values: tuple[float, ...]) -> int:
-    for place in range(len(values)):
-        row[at + place] = values[place]
-    return at + len(values)
 
 
 @kernel
@@ -66,14 +60,18 @@ def describe_pass(model: Model, mind: Mind, tracks: Tracks, mate: int, row: Row)
     margin, beyond = margin_of(model, receiver.pos), margin_of(model, receiver.pos + aim * 4.0)
     wanted = aim * (1.2 + distance * (1.0 - model.params.ball_decay)) - ball.vel
     hardness = length(wanted) / max(own_kick_rate(model, mind, tracks) * model.params.maxpower, 1e-3)
-    at = _put(row, 0, (1.0, min(near, 10.0) / 5.0, _under(5.0, near), _under(3.0, near), _under(8.0, second)))
-    at = _put(row, at, (_under(3.0, margin_of(model, ball.pos)), angle / 45.0, _under(30.0, angle)))
-    at = _put(row, at, (slack / 4.0, clamp(1.0 - slack / 2.0, 0.0, 2.0), room / 10.0, _under(8.0, room)))
-    at = _put(row, at, (clamp(room - distance / _ROLLING_SPEED, -4.0, 4.0) / 4.0, distance / 10.0))
-    at = _put(row, at, (max(0.0, distance / 7.0 - 2.0), _under(8.0, distance), _under(3.0, margin)))
-    at = _put(row, at, (clamp(-beyond / 3.0, -1.0, 1.0), 2.0 * length(receiver.vel)))
-    at = _put(row, at, (abs(seen_along(aim, receiver.heading).imag), min(receiver.age, 2) * 0.5))
-    _put(row, at, (1.0 if hardness > 1.05 else 0.0, min(hardness, 2.0)))
+    at = put_values(
+        row, 0, (1.0, min(near, 10.0) / 5.0, _under(5.0, near), _under(3.0, near), _under(8.0, second))
+    )
+    at = put_values(row, at, (_under(3.0, margin_of(model, ball.pos)), angle / 45.0, _under(30.0, angle)))
+    at = put_values(
+        row, at, (slack / 4.0, clamp(1.0 - slack / 2.0, 0.0, 2.0), room / 10.0, _under(8.0, room))
+    )
+    at = put_values(row, at, (clamp(room - distance / _ROLLING_SPEED, -4.0, 4.0) / 4.0, distance / 10.0))
+    at = put_values(row, at, (max(0.0, distance / 7.0 - 2.0), _under(8.0, distance), _under(3.0, margin)))
+    at = put_values(row, at, (clamp(-beyond / 3.0, -1.0, 1.0), 2.0 * length(receiver.vel)))
+    at = put_values(row, at, (abs(seen_along(aim, receiver.heading).imag), min(receiver.age, 2) * 0.5))
+    put_values(row, at, (1.0 if hardness > 1.05 else 0.0, min(hardness, 2.0)))
 
 
 @routine
@@ -89,10 +87,10 @@ def describe_lane(
             theirs = min(theirs, length(pos - pass_from))
             to_lane = min(to_lane, length(lane_spot(pass_from, target, pos) - pos))
             angle = min(angle, abs(angle_of(seen_along(target - pass_from, pos - pass_from))))
-    at = _put(row, 0, (1.0, mine / 10.0, _under(5.0, mine), clamp((theirs - mine) / 3.0, -1.0, 1.0)))
-    at = _put(row, at, (1.0 if mine < theirs else 0.0, min(cycles, 10) / 5.0))
-    at = _put(row, at, (length(lane_spot(pass_from, target, me) - me) / 10.0, to_lane / 10.0))
-    _put(row, at, (length(target - pass_from) / 10.0, angle / 45.0, 1.0 if keeper == passer else 0.0))
+    at = put_values(row, 0, (1.0, mine / 10.0, _under(5.0, mine), clamp((theirs - mine) / 3.0, -1.0, 1.0)))
+    at = put_values(row, at, (1.0 if mine < theirs else 0.0, min(cycles, 10) / 5.0))
+    at = put_values(row, at, (length(lane_spot(pass_from, target, me) - me) / 10.0, to_lane / 10.0))
+    put_values(row, at, (length(target - pass_from) / 10.0, angle / 45.0, 1.0 if keeper == passer else 0.0))
 
 
 class Spots(Record):
