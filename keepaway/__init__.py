@@ -35,12 +35,16 @@ __all__ = [
     "train",
 ]
 
-_ID = "keepaway/Keepaway-v0"
-gymnasium.register(
-    _ID, "keepaway.envs.single:KeepawayGymEnv", vector_entry_point="keepaway.envs.vector:KeepawayVectorEnv"
-)
-pettingzoo.register("parallel", _ID, "keepaway.envs.keepaway_v0:parallel_env")
-pettingzoo.register("aec", _ID, "keepaway.envs.keepaway_v0:env")
+for _game in ("keepaway", "soccer"):
+    _id = f"keepaway/{_game.title()}-v0"
+    gymnasium.register(
+        _id,
+        "keepaway.envs.single:KeepawayGymEnv",
+        vector_entry_point="keepaway.envs.vector:KeepawayVectorEnv",
+        kwargs={"game": _game} if _game == "soccer" else {},
+    )
+    pettingzoo.register("parallel", _id, f"keepaway.envs.{_game}_v0:parallel_env")
+    pettingzoo.register("aec", _id, f"keepaway.envs.{_game}_v0:env")
 
 
 def __getattr__(name: str) -> Any:

@@ -49,7 +49,14 @@ def source_digest(*patterns: str) -> str:
 
 
 def _kernel_digest(folder: str) -> str:
-    simulator = "*.py", "sim/*.py", "players/*.py", "policies/*.py", "envs/*.py"
+    simulator = (
+        "*.py",
+        "sim/**/*.py",
+        "players/**/*.py",
+        "policies/*.py",
+        "policies/soccer/*.py",
+        "envs/**/*.py",
+    )
     return source_digest(*simulator, *_MORE_SOURCES[folder])
 
 

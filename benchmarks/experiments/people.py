@@ -14,7 +14,7 @@ from keepaway.learning.decisions import decisions_in
 from keepaway.learning.gathering import PEOPLE, Gathering
 from keepaway.learning.predicting import Questions
 from keepaway.observers.loading import load_trace
-from keepaway.policies.interface import action_names, names_a_file
+from keepaway.policies.interface import names_a_file
 
 PRACTICE = 20  # Young and Hawes (2015) saw their people improve after so many episodes.
 _FIRSTS = {"all episodes": 0, f"without the first {PRACTICE}": PRACTICE}
@@ -78,5 +78,5 @@ class Players:
 
 def _questions(gathering: Gathering) -> Questions:
     if gathering.only_decided:
-        return Questions(*decisions_in(gathering.examples), action_names("macro", gathering.setting.keepers))
+        return Questions(*decisions_in(gathering.examples), gathering.setting.action_names("macro"))
     return scoring.commands_in(gathering.examples)

@@ -12,7 +12,7 @@ from keepaway.learning.training.curve import CYCLES_AN_HOUR, Point
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.reading import unpack_policy
 from keepaway.policies.learned.trained.policy import Trained
-from keepaway.sim.state import LEFT
+from keepaway.sim.endings import FULL_TIME
 
 _FIRST_ROUNDS = 10  # Each is evaluated. Later ones are the further apart, the later they are.
 # The cycles that an evaluation aims at: a share of those practised since the last, within limits.
@@ -24,7 +24,7 @@ class Coach:
     """All but the minutes follow from the rounds, so that one seed and budget of steps give one result.
 
     Attributes:
-        baseline: the name of the teacher, or of the script that plays if there is none, and its length.
+        baseline: the name of the teacher, or of the script that plays if there is none, and its figure.
     """
 
     best: Trained
@@ -62,10 +62,10 @@ class Coach:
         options, own = plan.course.options, plan.as_json()
         origin = {name: own[name] for name in ("method", "jump", "settings", "seed")}
         # A policy is passed on to others, who need not learn where its files were kept.
-        others = options.takers if plan.course.setting.side == LEFT else options.keepers
+        others = options.team(-plan.course.setting.side)
         origin |= {"start": _bare(plan.start.names), "opponents": _bare(others)}
         if len(plan.course.numbers) < plan.course.setting.team_size:
-            origin["team"] = _bare(getattr(options, plan.course.team))
+            origin["team"] = _bare(options.team(plan.course.setting.side))
         origin |= {name: getattr(learner, name) for name in ("steps", "lesson_steps", "cycles")}
         return plan.course.policy_of(learner.pupil(), **origin)
 
@@ -77,7 +77,7 @@ class Coach:
         wanted = min(
             max(_EVALUATED_SHARE * practised, learner.least_cycles_evaluated), _MOST_CYCLES_EVALUATED
         )
-        length = self._length(policy, VALIDATION, wanted)
+        length = self._figure(policy, VALIDATION, wanted)
         practice = practised / (learner.finished - episodes) if learner.finished > episodes else None
         hours = learner.cycles / CYCLES_AN_HOUR
         point = Point(
@@ -89,18 +89,23 @@ class Coach:
 
     def test(self, policy: object) -> Estimate:
         """On episodes that neither practice nor the choice of the best has seen."""
-        return self._length(
+        return self._figure(
             policy, TEST, min(4 * self.learner.least_cycles_evaluated, _MOST_CYCLES_EVALUATED)
         )
 
+    def points(self) -> dict[str, Any]:
+        measure = self.plan.course.measure
+        return {"curve": [point.as_json(measure) for point in self.curve], "kept": self.kept.as_json(measure)}
+
     def pack(self) -> Packed:
         name, length = self.baseline
-        points = {"curve": [point._asdict() for point in self.curve], "kept": self.kept._asdict()}
+        points = self.points()
         parts = {"learner": self.learner.pack(), "best": self.best.pack()}
         return points | parts | {"baseline": {"name": name, "mean": length.mean, "ci95": length.ci95}}
 
     def restore(self, shelf: Shelf, teacher: Callable[[], Any]) -> None:
-        self.curve, self.kept = [*map(_point, shelf.parts("curve"))], _point(shelf.part("kept"))
+        key = self.plan.course.measure.key
+        *self.curve, self.kept = (_point(part, key) for part in (*shelf.parts("curve"), shelf.part("kept")))
         best, baseline = unpack_policy(shelf.part("best"), "<Trained>"), shelf.part("baseline")
         shelf.require(self.curve and isinstance(best, Trained), "curve or best is not that of a training run")
         assert isinstance(best, Trained)
@@ -112,21 +117,23 @@ class Coach:
 
     def _worth(self, point: Point) -> float:
         """The cautious end of its interval, since evaluations differ in size."""
-        return self.plan.course.setting.side * point.mean_length - point.ci95
+        return self.plan.course.sign * point.mean - point.ci95
 
-    def _length(self, policy: object, purpose: int, cycles: float) -> Estimate:
+    def _figure(self, policy: object, purpose: int, cycles: float) -> Estimate:
         """A few episodes first tell how many can be afforded."""
         course, (least, most) = self.plan.course, _EPISODES
-        seed = course.seed_for(purpose)
-        episodes = min(max(least, round(cycles / course.play(policy, seed + 1, least).lengths.mean())), most)
-        return estimate(course.play(policy, seed, episodes).lengths)
+        seed, probes = course.seed_for(purpose), 2 if FULL_TIME in course.options.endings else least
+        episodes = min(max(least, round(cycles / course.play(policy, seed + 1, probes).lengths.mean())), most)
+        return estimate(course.play(policy, seed, episodes).figures(course.setting.side))
 
 
 def _bare(names: Any) -> list[str]:
     return [Path(name).name for name in names]
 
 
-def _point(shelf: Shelf) -> Point:
+def _point(shelf: Shelf, key: str) -> Point:
     counts = (shelf.whole_number(name, 0, 2**62) for name in Point._fields[:2])
-    figures = (shelf.number(name, 0.0) for name in Point._fields[2:-1])
+    figures = (
+        shelf.number(key) if name == "mean" else shelf.number(name, 0.0) for name in Point._fields[2:-1]
+    )
     return Point(*counts, *figures, shelf.number("practice_length") if "practice_length" in shelf else None)  # type: ignore[call-arg]

@@ -15,7 +15,6 @@ from keepaway.apps.result import Progress
 from keepaway.checks import InputError
 from keepaway.observers.loading import Source, load_trace
 from keepaway.observers.logs.kinds import logs_of_game, named_kind
-from keepaway.observers.schema import KEEPAWAY
 from keepaway.observers.steps import Stepper
 from keepaway.observers.writers.drafts import check_free
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
@@ -26,6 +25,7 @@ from keepaway.observers.writers.logs import (
     write_game,
 )
 from keepaway.observers.writers.parquet import write_parts
+from keepaway.sim.task import KEEPAWAY
 
 FORMATS = ("rcg", "kwy", "trace", "minari")
 

@@ -23,7 +23,7 @@ def demo(progress: Stages, episodes: int = EPISODES, seed: int = 0, threads: int
     from keepaway.apps.imitate import imitate  # It imports scikit-learn.
 
     episodes, seed, threads = (
-        check_episodes(episodes, filmed=False),
+        check_episodes(episodes),
         checks.seed(seed),
         check_threads(threads),
     )

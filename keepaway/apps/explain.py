@@ -25,7 +25,7 @@ from keepaway.policies.learned.anchored.surroundings import RACING
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.pupil import Pupil
 from keepaway.sim.params import resolve
-from keepaway.sim.task import ROLES, SIDES
+from keepaway.sim.task import SIDES
 
 _DEEPEST = 6
 _EPISODES, _SLOW_EPISODES, _SIMULATING_EPISODES, _MOST_CYCLES = 150, 60, 20, 300
@@ -93,9 +93,8 @@ def explain(
     clone, sources, progress = _as_clone(policy), sources_in(data), progress or silently
     if not data and (team is not None or episodes is not None):
         raise InputError("team and episodes pick from a trace or a log, so give one or leave them out")
-    role = ROLES[clone.setting.side]
     watched = (
-        team or f"{role}s",
+        team or clone.setting.team,
         (clone.watched if data else clone.players or None) if players is None else players,
     )
     if data:

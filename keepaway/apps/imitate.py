@@ -5,6 +5,7 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from keepaway import checks
 from keepaway.apps.result import Stages, silently
 from keepaway.apps.run import run
 from keepaway.apps.saving import policy_destination, save_policy
@@ -12,8 +13,7 @@ from keepaway.learning.gathering import Data, Gathering, sources_in
 from keepaway.learning.material import Material
 from keepaway.learning.recipe import Recipe
 from keepaway.policies.learned.clone import Clone
-from keepaway.sim.state import LEFT
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import GAMES
 
 # Trials have a seed that nobody will pick, so that no user's episodes have had a say in the choice.
 _TRIAL_SEED = 2**62 + 1_618_033
@@ -52,6 +52,7 @@ def imitate(
     *data: Data,
     output: str | PathLike[str] | None = None,
     overwrite: bool = False,
+    game: str | None = None,
     team: str | None = None,
     players: object = None,
     episodes: object = None,
@@ -62,7 +63,8 @@ def imitate(
 
     Args:
         output: an .npz to save the clone as.
-        team: "keepers", "takers", or a team's name in a log.
+        game: "keepaway" or "soccer", to make sure that the data is of that.
+        team: "keepers", "takers", "left", "right", or a team's name.
         players: numbers from 0, or names. By default the people who played, or else the whole team.
         episodes: "A:B" or a slice, counted from 0 through all the data.
         recipe: method, level, representation, parameters, history, time, calculi, beliefs, per_player, seed.
@@ -72,8 +74,10 @@ def imitate(
         policy_destination(output, overwrite)
     progress("Reading", 0.0)
     gathering = Gathering(sources_in(data), team, players, episodes)
+    if game is not None and checks.choice("game", game, GAMES) != gathering.setting.game:
+        raise checks.InputError(f"{gathering.names[0]} is of {gathering.setting.game}, and not of {game}")
     material = Material.of(gathering, checked)
-    watched = {"team": f"{ROLES[gathering.setting.side]}s", "players": players}
+    watched = {"team": gathering.setting.team, "players": players}
     clone = Imitation(material, checked.settled(material.examples, gathering.only_decided), watched, progress)
     if output is not None:
         clone.save(output, overwrite)
@@ -81,12 +85,12 @@ def imitate(
 
 
 def team_of(clone: Clone) -> dict[str, Any]:
-    """The option that seats a clone wherever it can play, and `hand` elsewhere in its team."""
+    """The option that seats a clone wherever it can play, and the usual script elsewhere in its team."""
     slots = [
-        clone if number in (clone.players or [number]) else "hand"
+        clone if number in (clone.players or [number]) else clone.setting.sport.scripts[0]
         for number in range(clone.setting.team_size)
     ]
-    return {"keepers" if clone.setting.side == LEFT else "takers": slots}
+    return {clone.setting.team: slots}
 
 
 def _mean_length(clone: Clone, game: dict[str, Any]) -> float:

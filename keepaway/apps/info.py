@@ -4,13 +4,14 @@ from collections import Counter
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from keepaway.apps.estimates import estimate
 from keepaway.observers.loading import Source, read_trace
-from keepaway.observers.schema import KEEPAWAY
 from keepaway.policies.interface import names_a_learned_policy
 from keepaway.policies.learned.reading import read_policy
-from keepaway.sim.keepaway_referee import ENDING_NAMES
-from keepaway.sim.task import SIDES
+from keepaway.sim.endings import ENDING_NAMES, KEEPAWAY_ENDINGS
+from keepaway.sim.task import KEEPAWAY, SIDES
 
 _CONTENTS = {"states": "ball_x", "commands": "_command", "decisions": "_decision"}
 _CONTENTS |= {"beliefs": "_believes_ball_x", "percepts": "_senses_ball_distance"}
@@ -24,7 +25,7 @@ def info(source: Source, *, rcl: str | PathLike[str] | None = None) -> dict[str,
     header, lengths = trace.header, trace.lengths
     mean, ci95 = estimate(lengths) if len(lengths) else (None, None)
     region = [header.server_params.get(side) for side in SIDES]
-    usual_ends = dict.fromkeys(ENDING_NAMES.values() if header.game == KEEPAWAY else (), 0)
+    usual_ends = {ENDING_NAMES[code]: 0 for code in KEEPAWAY_ENDINGS if header.game == KEEPAWAY}
     report = {
         "source": header.source,
         "game": header.game,
@@ -45,6 +46,10 @@ def info(source: Source, *, rcl: str | PathLike[str] | None = None) -> dict[str,
     }
     if header.source == "simulation":
         report |= {"seeds": trace.seeds, "options": header.options, "policy_hashes": header.policy_hashes}
+    if header.source == "simulation" and header.game != KEEPAWAY and trace.frame_count:
+        frames = trace.frames(["episode", *(columns := ["left_score", "right_score"])])
+        scores = frames.stack(columns)[np.diff(frames["episode"], append=-1) != 0]
+        report |= {"score": scores[-1].tolist(), "goals": scores.sum(axis=0).tolist()}
     missing = {"why_no_commands": header.why_no_commands} if header.why_no_commands else {}
     return (
         report

@@ -55,7 +55,7 @@ class Logbook:
 
     def open(self, plan: Plan) -> None:
         options = plan.course.options
-        for name in filter(names_a_learned_policy, (*plan.start.names, *options.keepers, *options.takers)):
+        for name in filter(names_a_learned_policy, (*plan.start.names, *options.policies)):
             if self.output and Path(name).expanduser().resolve() == self.output.resolve():
                 raise InputError(f"{name} plays in this training, and would be lost: name another output")
         if self._board_folder:
@@ -80,11 +80,15 @@ class Logbook:
         if self._board:
             point = coach.curve[-1]
             lengths = {
-                "policy": point.mean_length,
+                "policy": point.mean,
                 "practice": point.practice_length,
                 "teacher": coach.baseline[1].mean,
             }
-            figures = {f"mean_length/{name}": value for name, value in lengths.items() if value is not None}
+            figures = {
+                f"{coach.plan.course.measure.key}/{name}": value
+                for name, value in lengths.items()
+                if value is not None
+            }
             for name, value in (figures | coach.learner.notes).items():
                 self._board.add_scalar(name, value, point.steps)
             self._board.flush()
@@ -100,5 +104,11 @@ class Logbook:
             (name, length), course = coach.baseline, coach.plan.course
             title = f"{course.team.title()} by {coach.plan.method}, {course.options.describe()}"
             save_curve(
-                self.plot, coach.curve, coach.budget.unit, coach.kept, (Path(name).name, length.mean), title
+                self.plot,
+                coach.curve,
+                coach.budget.unit,
+                coach.kept,
+                (Path(name).name, length.mean),
+                title,
+                course.measure,
             )

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from keepaway.apps.controls import PAD_LEFT, PAD_RIGHT, PAD_UP, Controller
 from keepaway.envs.batch import Batch
-from keepaway.players.command_box import COMMAND_NAMES, write_commands
+from keepaway.envs.options import Options
+from keepaway.players.command_box import write_commands
 from keepaway.players.mind import rank_from_me
-from keepaway.players.skills import HOLD
 from keepaway.render.window import Hints
 from keepaway.sim.commands import DASH, KICK, TURN, Command
 
@@ -21,6 +21,7 @@ MAX_PEOPLE = 3
 
 # Each person's keys: one for each team-mate by number, or else one for each of the controls below.
 _PASS_KEYS = ("A S D F Q W E R Z X", "J K L H U I O P N M", "Left Right Up Down 5 6 7 8 9 0")
+_SOCCER_KICKS, _KICK_KEYS = ("shoot", "clear"), ("C V", "G B", "1 2")
 _COMMAND_KEYS = ("Left Right Up B N M", "A D W 1 2 3", "J L I 7 8 9")
 _LEFT, _RIGHT, _DASH, _WEAK, _MEDIUM, _STRONG = range(6)
 
@@ -30,7 +31,7 @@ _TAP_MOMENT, _HELD_MOMENT = 15.0, 30.0
 
 
 class Person(ABC):
-    """Plays the keeper in a slot. `prepare` comes before each cycle, whether or not `act` is then called."""
+    """Plays the player in a slot. `prepare` comes before each cycle, whether or not `act` is then called."""
 
     observations = "features"
     actions: str
@@ -64,29 +65,35 @@ class Person(ABC):
 
 
 class MacroControls(Person):
-    """Holds the ball unless a pass is asked for. Off the ball, the keeper moves as the scripted ones do."""
+    """Holds the ball, or in soccer dribbles, until told otherwise. Off the ball, a script moves the player."""
 
     actions, _patience = "macro", 10
 
-    def __init__(self, slot: int, keepers: int) -> None:
-        self._mates = [mate for mate in range(keepers) if mate != slot]
-        super().__init__(slot, _PASS_KEYS[slot].split()[: keepers - 1], [*range(keepers - 1)])
-        self.pass_keys = dict(zip(self._mates, self._key_names, strict=True))
-        self._choice = HOLD
+    def __init__(self, number: int, slot: int, options: Options) -> None:
+        self._mates = [mate for mate in range(options.sizes[0]) if mate != slot]
+        self._names = options.sport.action_names("macro", options.sizes)
+        self._kicks = [name for name in _SOCCER_KICKS if name in self._names]
+        keys = _PASS_KEYS[number].split()[: len(self._mates)] + _KICK_KEYS[number].split()[: len(self._kicks)]
+        super().__init__(slot, keys, [*range(len(keys))])
+        self.pass_keys = dict(zip(self._mates, keys, strict=False))
+        self._choice = self._usual = self._names.index("dribble" if self._kicks else "hold")
 
     def hints(self) -> Hints:
+        kicks = [*zip(self._key_names[len(self._mates) :], (f"{name}s" for name in self._kicks), strict=True)]
         if not self._mates:
-            return [("", "has nobody to pass to")]
+            return kicks or [("", "has nobody to pass to")]
         passes = [(key, f"to {mate}") for mate, key in self.pass_keys.items()]
-        return [("", "passes with"), *passes, ("Pad", "buttons, in order")]
+        return [*kicks, ("", "passes with"), *passes, ("Pad", "buttons, in order")]
 
     def prepare(self, batch: Batch) -> None:
-        control = self._wanted(self.controller.take_presses(), range(len(self._mates)))
-        self._choice = HOLD
-        if control is not None:
+        control = self._wanted(self.controller.take_presses(), range(len(self._key_names)))
+        self._choice = self._usual
+        if control is not None and control >= len(self._mates):
+            self._choice = self._names.index(self._kicks[control - len(self._mates)])
+        elif control is not None:
             # A key always means the same team-mate, where the action counts them by believed distance.
             mind, tracks = batch.minds[0, self.slot], batch.tracks[0, self.slot]
-            self._choice = HOLD + 1 + rank_from_me(mind, tracks, self._mates[control])
+            self._choice = self._names.index(f"pass_{1 + rank_from_me(mind, tracks, self._mates[control])}")
 
     def act(self, obs: Any, mask: Any, rng: Any) -> list[int]:
         self._wish_lasts = 0
@@ -98,11 +105,11 @@ class CommandControls(Person):
 
     actions, _patience = "commands", 4
 
-    def __init__(self, slot: int, keepers: int) -> None:
-        super().__init__(slot, _COMMAND_KEYS[slot].split(), [PAD_LEFT, PAD_RIGHT, PAD_UP, 0, 1, 2])
+    def __init__(self, number: int, slot: int, options: Options) -> None:
+        super().__init__(slot, _COMMAND_KEYS[number].split(), [PAD_LEFT, PAD_RIGHT, PAD_UP, 0, 1, 2])
         self._taps: deque[int] = deque(maxlen=3)
         self._turned = False
-        self._row = np.zeros(len(COMMAND_NAMES), np.float32)
+        self._row = np.zeros(len(options.sport.command_names), np.float32)
 
     def hints(self) -> Hints:
         left, right, dash, *kicks = self._key_names

@@ -10,18 +10,19 @@ from keepaway import checks
 from keepaway.apps.run import run
 from keepaway.apps.teachers import Spent, Start
 from keepaway.checks import InputError
-from keepaway.envs.options import AGENT, OPTIONS
+from keepaway.envs.options import AGENT, game_in, option_names
 from keepaway.learning.training.course import Course, Learner, Settings
 from keepaway.learning.training.curve import AXES, CYCLES_AN_HOUR
-from keepaway.policies.choices import SCRIPTS
+from keepaway.policies.choices import BUILT_IN
 from keepaway.policies.interface import LEVELS, MACRO, names_a_file
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.trained.network import VIEWS
-from keepaway.sim.state import LEFT
+from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim.task import KEEPAWAY, TEAMS
 
 METHODS = ("ppo", "sarsa", "search")
 JUMPS = ("dagger", "distil", "guide")
-TEAMS = ("keepers", "takers")
+_TEAMS = tuple(team for teams in TEAMS.values() for team in teams.values())
 _USUAL_MINUTES = 10
 
 
@@ -65,7 +66,10 @@ class Plan:
         options = dict(given)
         if "render_mode" in options:
             raise InputError("training shows nothing: watch its policy with run(watch=True)")
-        seed, start = checks.seed(options.pop("seed", 0)), Start(sources, _team_in(options))
+        seed, start = (
+            checks.seed(options.pop("seed", 0)),
+            Start(sources, _team_in(options), options.get("game")),
+        )
         options = start.way_of_training(options) | options
         method = checks.choice("method", options.pop("method", METHODS[0]), METHODS)
         module = import_module(f"keepaway.learning.training.{method}")  # A missing extra shows here.
@@ -76,12 +80,18 @@ class Plan:
             jump = checks.choice("jump", JUMPS[0] if jump is None else jump, JUMPS)
         if not isinstance(settings, Mapping):
             raise InputError(f"settings must be a dict by name, not {settings!r}")
-        team = start.team or TEAMS[0]
+        sport = start.sport
+        team = checks.choice("team", start.team or sport.teams[LEFT], sport.teams.values())
         # Another task has another region and other starts.
-        game = start.game if options.get("task", start.game.get("task")) == start.game.get("task") else {}
-        options = game | {"keepers": "hand", team: AGENT} | options
+        is_same = all(
+            options.get(name, start.game.get(name)) == start.game.get(name) for name in ("task", "scenario")
+        )
+        game = (start.game if is_same else {}) | ({} if sport.name == KEEPAWAY else {"game": sport.name})
+        options = game | {sport.teams[LEFT]: sport.scripts[0], team: AGENT} | options
         course = Course(options | _spaces(method, team, options), seed, threads, run)
-        if (AGENT in course.options.keepers) == (AGENT in course.options.takers) or course.team != team:
+        if (AGENT in course.options.team(LEFT)) == (
+            AGENT in course.options.team(RIGHT)
+        ) or course.team != team:
             raise InputError(f"'agent' marks the slots that learn: here some of the {team}, and no others")
         start.check_fit(course)
         return cls(method, jump, start, course, module.settings_for(course, settings, steps or math.inf))
@@ -89,10 +99,14 @@ class Plan:
     @classmethod
     def resumed(cls, shelf: Shelf, sources: Sequence[Any], given: Mapping[str, Any], threads: int) -> "Plan":
         """As it was saved. Whatever is given again must be the same."""
-        saved = {name: shelf.plain(name) for name in ("method", "jump", "team", "settings", "seed", *OPTIONS)}
+        game = game_in({"game": shelf.plain("game")} if "game" in shelf else {})
+        saved = {
+            name: shelf.plain(name)
+            for name in ("method", "jump", "team", "settings", "seed", *option_names(game))
+        }
         names, settings = shelf.texts("start"), given.get("settings", {})
         # Only a guide is still needed.
-        needed = {team: shelf.texts(team) for team in TEAMS if team not in given}
+        needed = {team: shelf.texts(team) for team in TEAMS[game].values() if team not in given}
         needed |= {"start": names} if saved["jump"] == "guide" and not sources else {}
         for part, own in needed.items():
             for name in own:
@@ -134,7 +148,9 @@ class Plan:
             "team": course.team,
         }
         files = {
-            name: own for name, own in course.options.policy_hashes().items() if name not in (*SCRIPTS, AGENT)
+            name: own
+            for name, own in course.options.policy_hashes().items()
+            if name not in (*BUILT_IN, AGENT)
         }
         files |= self.start.digests if self.jump == "guide" else {}
         return (
@@ -147,18 +163,19 @@ class Plan:
 
 def _team_in(options: dict[str, Any]) -> str | None:
     if (team := options.pop("team", None)) is not None:
-        return checks.choice("team", team, TEAMS)
-    slots = {team: own if isinstance(own := options.get(team), list | tuple) else [own] for team in TEAMS}
-    return next((team for team in TEAMS if AGENT in slots[team]), None)
+        return checks.choice("team", team, _TEAMS)
+    slots = {team: own if isinstance(own := options.get(team), list | tuple) else [own] for team in _TEAMS}
+    return next((team for team in _TEAMS if AGENT in slots[team]), None)
 
 
 def _spaces(method: str, team: str, options: Mapping[str, Any]) -> dict[str, str]:
     if method == "ppo":
-        level = checks.choice(
-            "actions", options.get("actions", "kicks" if team == "keepers" else "skills"), LEVELS
-        )
+        usual = {"keepers": "kicks", "takers": "skills"}.get(team, "macro")
+        level = checks.choice("actions", options.get("actions", usual), LEVELS)
         view = options.get("observations", "features" if LEVELS[level] == MACRO else "belief")
         return {"actions": level, "observations": checks.choice("observations for training", view, VIEWS)}
+    if game_in(options) != KEEPAWAY:
+        raise InputError(f"{method} learns keepaway's own choices: train soccer by ppo")
     if method == "sarsa" and team == "takers":
         raise InputError("sarsa learns when keepers hold and pass: train takers by ppo or search")
     level, view = ("macro", "features") if method == "sarsa" else ("commands", "belief")

@@ -8,10 +8,10 @@ import numpy as np
 from keepaway import checks
 from keepaway.apps.staging import OnePlayersView, Stage, Staging, TrueState
 from keepaway.checks import InputError
-from keepaway.observers.schema import SOCCER
 from keepaway.observers.trace import Trace
 from keepaway.render.scene import CYCLES_PER_SECOND, Scene
 from keepaway.render.seeking import Chapters
+from keepaway.sim.task import SOCCER
 
 _BUILD_UP = 5 * CYCLES_PER_SECOND  # A goal's chapter begins this long before it.
 _MOST = 2**62
@@ -58,7 +58,9 @@ class Reel:
             episode=episode.label,
             mean_length=cycles / finished if finished else None,
             ending=ending,
-            length=episode.length if ending and episode.length != scene.time else None,
+            length=episode.length
+            if ending and episode.length != scene.time and not scene.scoreboard
+            else None,
         )
 
     def moment(self, frame: int) -> Moment:
@@ -106,7 +108,10 @@ class Reel:
                 raise InputError(f"episode {label:,} was not recorded; the next is {self._labels[place]:,}")
         row = 0
         if cycle is not None:
-            cycles = self._trace.all_episodes[place]["cycle"]
+            header = self._trace.header
+            cycles = self._trace.all_episodes[place][
+                "time" if header.game == SOCCER and header.options else "cycle"
+            ]
             name = f"cycle, in episode {self._labels[place]:,},"
             row = int(np.argmax(cycles >= checks.whole_number(name, cycle, 0, int(cycles.max()))))
         return int(self._starts[place]) + row

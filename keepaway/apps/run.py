@@ -18,15 +18,16 @@ import numpy as np
 
 from keepaway import checks
 from keepaway.apps.recording import Taping, recording
-from keepaway.apps.result import Progress, Result
+from keepaway.apps.result import Progress, Result, Tally
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
 from keepaway.envs.options import Options, check_options
 from keepaway.envs.seats import OVER, UNUSED
-from keepaway.policies.choices import SCRIPTS
+from keepaway.policies.choices import BUILT_IN
+from keepaway.sim.endings import FULL_TIME
 
-DEFAULT_EPISODES = 1_000
-VIDEO_EPISODES = 3
+# The episodes that are played unless a number is given: headless, recorded, and filmed.
+_USUAL_EPISODES, _USUAL_MATCHES = (1_000, 1_000, 3), (100, 5, 1)
 MAX_EPISODES = 100_000_000
 MAX_THREADS = 1_024
 MAX_BATCH_SIZE = 16_384
@@ -48,10 +49,10 @@ def run(
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
-    """Play episodes 0 to `episodes - 1` of a seed, and measure their lengths.
+    """Play episodes 0 to `episodes - 1` of a seed, and measure their lengths, or in soccer their goals.
 
     Args:
-        episodes: 1,000 if left out, or 3 for a video.
+        episodes: 1,000 if left out, or 3 for a video. Of whole matches 100, or 5 to record and 1 to film.
         threads: all cores if left out. With a policy written in Python there is one, since it holds the GIL.
         batch_size: the episodes that a thread plays side by side.
         watch: show the episodes in a window. Closing it gives those finished so far.
@@ -61,10 +62,10 @@ def run(
         percepts: record the players' raw senses too.
         overwrite: replace a trace that is in that folder.
         progress: called with the episodes done and their total, once as play begins and then as it goes on.
-        options: those of the environments (docs/options.md), except that `keepers` defaults to "hand".
+        options: those of the environments (docs/options.md), with a script in place of "agent".
     """
     checked = check_headless(options)
-    episodes, seed = check_episodes(episodes, filmed=video is not None), checks.seed(seed)
+    episodes, seed = check_episodes(episodes, checked, record, video), checks.seed(seed)
     threads = check_threads(threads)
     games = Games(checked, 0)
     # More threads than processors gain nothing, and each would delay Ctrl-C by its last call.
@@ -86,11 +87,14 @@ def run(
         job = _Job(checked, seed, episodes, min(batch_size, -(-episodes // threads)), taping)
         began = time.perf_counter()
         job.play(min(threads, episodes), progress or (lambda done, total: None))
-        return Result(checked, seed, threads, time.perf_counter() - began, job.lengths, job.endings)
+        return job.tally.result(seed, threads, time.perf_counter() - began)
 
 
-def check_episodes(episodes: object, filmed: bool) -> int:
-    usual = VIDEO_EPISODES if filmed else DEFAULT_EPISODES
+def check_episodes(
+    episodes: object, options: Options | None = None, record: object = None, video: object = None
+) -> int:
+    counts = _USUAL_MATCHES if options and FULL_TIME in options.endings else _USUAL_EPISODES
+    usual = counts[2 if video is not None else record is not None]
     return checks.whole_number("episodes", usual if episodes is None else episodes, 1, MAX_EPISODES)
 
 
@@ -101,7 +105,7 @@ def check_threads(threads: object) -> int:
 
 def check_headless(options: dict[str, Any]) -> Options:
     """Check the options of a game that no caller plays in."""
-    return check_options({"keepers": "hand"} | options, agents=False)
+    return check_options(options, agents=False)
 
 
 def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
@@ -122,7 +126,7 @@ def load_config(path: Path, changes: dict[str, Any]) -> dict[str, Any]:
 
 def _note_changed_files(path: Path, options: Options, hashes: object) -> None:
     for name, digest in options.policy_hashes().items() if isinstance(hashes, dict) else ():
-        if name not in SCRIPTS and cast(dict[str, Any], hashes).get(name, digest) != digest:
+        if name not in BUILT_IN and cast(dict[str, Any], hashes).get(name, digest) != digest:
             logging.getLogger("keepaway").warning(f"{name} has changed since {path} was written.")
 
 
@@ -130,14 +134,14 @@ class _Job:
     """Episodes that threads take on, each as one of its worlds falls free."""
 
     def __init__(self, options: Options, seed: int, episodes: int, batch_size: int, taping: Taping) -> None:
-        self.lengths, self.endings = np.zeros(episodes, np.int32), np.zeros(episodes, np.int8)
+        self.tally, self._episodes = Tally(options, episodes), episodes
         self._options, self._seed, self._batch_size, self._taping = options, seed, batch_size, taping
         self._numbers = iter(range(episodes))
         self._stop = Event()
 
     def play(self, threads: int, progress: Progress) -> None:
         """The caller's thread is one of them, so a user's policy runs where it was made."""
-        total, done = len(self.lengths), [0] * threads
+        total, done = self._episodes, [0] * threads
         progress(0, total)
         with ThreadPoolExecutor(threads) as pool:
             try:
@@ -180,8 +184,7 @@ class _Job:
             games.advance()
             free = np.flatnonzero(episodes["stage"] == OVER)
             if len(free):
-                ended = episodes["number"][free]
-                self.lengths[ended], self.endings[ended] = worlds["time"][free], worlds["ending"][free]
+                self.tally.enter(episodes["number"][free], worlds, free)
                 playing -= len(free)
                 done[thread] += len(free)
             yield

@@ -23,7 +23,6 @@ from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.policy import Learned
 from keepaway.policies.learned.setting import Setting
-from keepaway.sim.task import ROLES
 
 
 class Score(measures.Scores):
@@ -93,7 +92,7 @@ def score(
     rebuilds, seed = checks.choice("beliefs", beliefs, ("logged", "rebuilt")) == "rebuilt", checks.seed(seed)
     found = as_policy(policy, seed)
     if isinstance(found, Learned):
-        team = team or f"{ROLES[found.setting.side]}s"
+        team = team or found.setting.team
     if isinstance(found, Clone):
         players = found.watched if players is None else players
     elif folds is not None:
@@ -119,9 +118,7 @@ def score(
         "level": "command" if found.actions == "commands" else "decision",
     }
     about |= {"beliefs": beliefs if gathering.has_logs else RECORDED}
-    about |= {
-        "players": [f"{ROLES[examples.setting.side]}_{number}" for number in np.unique(examples.players)]
-    }
+    about |= {"players": [f"{examples.setting.role}_{number}" for number in np.unique(examples.players)]}
     return Score(questions, predicted, about | {"folds": folds, "learned_from": learned})
 
 

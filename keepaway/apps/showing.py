@@ -6,12 +6,11 @@ from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import pygame
 
 from keepaway.apps.files import check_writable
 from keepaway.apps.recording import Taping
-from keepaway.apps.result import Progress, Result
+from keepaway.apps.result import Progress, Result, Tally
 from keepaway.checks import InputError
 from keepaway.envs.games import Games
 from keepaway.envs.options import Options
@@ -60,7 +59,7 @@ class Show:
         self._games.advance(0)  # Compile or load before a window opens.
         report = progress or (lambda done, total: None)
         report(0, episodes)
-        world, lengths, endings = self._games.batch.worlds[0], [], []
+        tally, finished = Tally(self.options, episodes), 0
         began = time.perf_counter()
         with ExitStack() as outlets:
             outlets.enter_context(taping(self._games.batch))
@@ -68,16 +67,15 @@ class Show:
             window = outlets.enter_context(closing(self._window())) if self._watch else None
             for scene in self._scenes(seed, episodes):
                 if scene.ending:
-                    lengths.append(world.time)
-                    endings.append(world.ending)
-                    report(len(lengths), episodes)
+                    tally.enter(finished, self._games.batch.worlds, 0)
+                    finished += 1
+                    report(finished, episodes)
                 cycles = self._cycles_for(scene)
                 if film:
                     film(scene, cycles)
                 if window and not window.show(scene, cycles):
                     break
-        seconds = time.perf_counter() - began
-        return Result(self.options, seed, 1, seconds, np.array(lengths, np.int32), np.array(endings, np.int8))
+        return tally.result(seed, 1, time.perf_counter() - began, finished)
 
     def _scenes(self, seed: int, episodes: int) -> Iterator[Scene]:
         for number in range(episodes):

@@ -14,18 +14,17 @@ import numpy as np
 from keepaway.apps.locating import locate, offsets
 from keepaway.envs.seats import TRAIL_LENGTH
 from keepaway.observers.episode import Episode
-from keepaway.observers.schema import SOCCER, Header, Member, belief_column
+from keepaway.observers.schema import Header, Member, belief_column
 from keepaway.observers.views import normal_view_width
 from keepaway.players.mind import BALL_MEMORY, PLAYER_MEMORY
-from keepaway.render.scene import NO_NUMBER, Figure, Ghost, Scene, Scoreboard, View
+from keepaway.render.scene import NO_NUMBER, Figure, Ghost, Scene, Scoreboard, View, since_last_jump
 from keepaway.sim.ball_play import kickable_distance
 from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH
 from keepaway.sim.params import DEFAULTS, Params, check_as
-from keepaway.sim.state import PRESENT
-from keepaway.sim.task import SIDES
+from keepaway.sim.state import GOALIE, PRESENT
+from keepaway.sim.task import SIDES, SOCCER
 
 _PARAMS = ("player_size", "ball_size", "kickable_margin", "ball_speed_max", "goal_width", "visible_angle")
-_GOALIE = 0x8  # Among a game log's events.
 
 
 class Stage:
@@ -56,7 +55,11 @@ class Staging(ABC):
             teams = header.teams[0] or "Left", header.teams[1] or "Right"
             score = self._value("left_score", row), self._value("right_score", row)
             board = Scoreboard(teams, score, str(self._column("mode")[row]))
-        scene = replace(self._stage.empty, time=self._value("cycle", row), scoreboard=board)
+        scene = replace(
+            self._stage.empty,
+            time=self._value("time" if board and header.options else "cycle", row),
+            scoreboard=board,
+        )
         return self._filled(scene, row, overlay)
 
     @abstractmethod
@@ -89,15 +92,13 @@ class TrueState(Staging):
         pos = self._pos(name, row)
         if not events & PRESENT or not cmath.isfinite(pos + body + neck):
             return None
-        return Figure(*self._stage.members[slot], pos, body, neck, goalie=bool(events & _GOALIE))
+        return Figure(*self._stage.members[slot], pos, body, neck, goalie=bool(events & GOALIE))
 
     def _trail(self, row: int) -> tuple[complex, ...]:
-        """In a log it begins afresh where the referee has put the ball somewhere else."""
         rows = slice(max(0, row + 1 - TRAIL_LENGTH), row + 1)
         trail = self._column("ball_x")[rows] + 1j * self._column("ball_y")[rows]
-        if self._stage.header.source != "simulation":
-            (jumps,) = np.nonzero(~(abs(np.diff(trail)) < 1.5 * self._stage.params.ball_speed_max))
-            trail = trail[jumps[-1] + 1 :] if len(jumps) else trail
+        if self._stage.header.source != "simulation" or self._stage.header.game == SOCCER:
+            trail = since_last_jump(trail, self._stage.params)
         return tuple(trail.tolist())
 
     def _view(self, viewer: int, present: list[int], row: int) -> View:

@@ -14,7 +14,7 @@ from keepaway.apps.run import check_threads
 from keepaway.apps.saving import save_policy
 from keepaway.checks import InputError
 from keepaway.learning.gathering import sources_in
-from keepaway.learning.training.curve import AXES
+from keepaway.learning.training.curve import AXES, LENGTH
 from keepaway.policies.learned.trained.policy import Trained
 
 _LEAST_SHARE_KEPT = 0.7
@@ -26,16 +26,27 @@ class Training(Trained):
     Attributes:
         curve: its evaluations, of which `kept` is this policy's.
         length, teacher_length: on episodes that neither practice nor the choice of the best has seen.
+        goal_difference, teacher_goal_difference: likewise, in soccer.
     """
 
     def __init__(self, coach: Coach) -> None:
         best = coach.best
         super().__init__(best.pupils, best.players, best.origin)
-        self.curve, self.kept, self.length = [*coach.curve], coach.kept, coach.test(best)
-        (self.teacher, self.teacher_length), self._coach = coach.baseline, coach
-        self._course = coach.plan.as_json() | {
-            name: getattr(coach.learner, name) for name in ("steps", "lesson_steps", "cycles")
-        }
+        self.curve, self.kept, self._coach, self.teacher = (
+            [*coach.curve],
+            coach.kept,
+            coach,
+            coach.baseline[0],
+        )
+        self._measure, self._figures = coach.plan.course.measure, (coach.test(best), coach.baseline[1])
+        vars(self).update(
+            zip((self._measure.name, f"teacher_{self._measure.name}"), self._figures, strict=True)
+        )
+        self._course = (
+            coach.plan.as_json()
+            | coach.points()
+            | {name: getattr(coach.learner, name) for name in ("steps", "lesson_steps", "cycles")}
+        )
 
     @property
     def model(self) -> Any:
@@ -54,20 +65,14 @@ class Training(Trained):
 
     def summary(self) -> dict[str, Any]:
         """What `keepaway train --json` prints."""
-        teacher = self.teacher_length
-        facts = {
-            "policy": self.name,
-            "hash": self.digest,
-            "mean_length": self.length.mean,
-            "ci95": self.length.ci95,
+        (own, teacher), measure = self._figures, self._measure
+        facts = {"policy": self.name, "hash": self.digest, measure.key: own.mean, "ci95": own.ci95}
+        facts |= {
+            "teacher": self.teacher,
+            f"teacher_{measure.name}": teacher.mean,
+            "teacher_ci95": teacher.ci95,
         }
-        facts |= {"teacher": self.teacher, "teacher_length": teacher.mean, "teacher_ci95": teacher.ci95}
-        facts |= {"seconds": 60 * self.curve[-1].minutes, "version": __version__}
-        return (
-            facts
-            | self._course
-            | {"kept": self.kept._asdict(), "curve": [point._asdict() for point in self.curve]}
-        )
+        return facts | {"seconds": 60 * self.curve[-1].minutes, "version": __version__} | self._course
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no learner."""
@@ -126,7 +131,8 @@ def _begin(coach: Coach, progress: Stages) -> None:
     plan = coach.plan
     progress("Preparing", 0.0)
     policy = plan.start.policy(plan.course, plan.taught_level, progress)
-    coach.baseline = ", ".join(plan.start.names) or "hand", coach.test(policy or "hand")
+    script = plan.course.options.sport.scripts[0]
+    coach.baseline = ", ".join(plan.start.names) or script, coach.test(policy or script)
     teacher = (
         policy
         if coach.learner.takes_over(policy)
@@ -136,9 +142,10 @@ def _begin(coach: Coach, progress: Stages) -> None:
         progress("Taking lessons", 0.0)
     coach.learner.start_from(teacher)
     coach.evaluate()
-    own, (name, usual) = coach.curve[0].mean_length, coach.baseline
+    own, (name, usual) = coach.curve[0].mean, coach.baseline
     if (
         teacher
+        and plan.course.measure == LENGTH
         and plan.jump != "guide"
         and (own / usual.mean) ** plan.course.setting.side < _LEAST_SHARE_KEPT
     ):
@@ -149,8 +156,9 @@ def _begin(coach: Coach, progress: Stages) -> None:
 
 
 def _status(coach: Coach) -> str:
-    now = coach.curve[-1]
-    return f"Training: {now.mean_length:.1f} cycles at {now.steps:,} steps, best {coach.kept.mean_length:.1f}"
+    now, measure = coach.curve[-1], coach.plan.course.measure
+    best = measure.show(coach.kept.mean)
+    return f"Training: {measure.show(now.mean)} {measure.unit} at {now.steps:,} steps, best {best}"
 
 
 def _resumed(

@@ -29,12 +29,36 @@ def _game_flag(text: str, default: str, metavar: str) -> Any:
     return flag(text, default, metavar, _GAME)
 
 
-Task = Annotated[str | None, _game_flag("Keepers v takers, up to 11 a side.", "3v2", "KvT")]
+def _soccer_flag(text: str, default: str, metavar: str) -> Any:
+    return flag(text, default, metavar, "With --game soccer")
+
+
+_TEAMS = "formation, krislet, krislet2, sprinter, random, an .npz or file.py:Name; or one each: a,b,c."
+
+Game = Annotated[str | None, _game_flag("keepaway or soccer.", "keepaway", "NAME")]
+Left = Annotated[str | None, _soccer_flag(_TEAMS, "formation", "POLICY")]
+Right = Annotated[str | None, _soccer_flag(_TEAMS, "formation", "POLICY")]
+Scenario = Annotated[str | None, _soccer_flag("match, or half_field for left to attack.", "match", "NAME")]
+Goalies = Annotated[str | None, _soccer_flag("Whether player 0 keeps goal.", "true", "true|false")]
+PlayerTypes = Annotated[
+    str | None, _soccer_flag("mixed, or by name: left_1=3,right_2=5.", "default", "TYPES")
+]
+Shaping = Annotated[
+    list[str] | None,
+    Option(
+        help="Terms of the reward, such as ball_to_goal=0.01.",
+        metavar="NAME=WEIGHT",
+        rich_help_panel="With --game soccer",
+    ),
+]
+Task = Annotated[str | None, _game_flag("Players of each team, up to 11.", "3v2, or 11v11 in soccer", "KvT")]
 Region = Annotated[str | None, _game_flag("Metres: one number, or length x width.", "20 in 3v2", "L[xW]")]
 Starts = Annotated[
     str | None, _game_flag("random_corner, or places: 'ball=0,0 keeper_0=-1,0,90'.", "benchmark", "WHERE")
 ]
-Vision = Annotated[str | None, _game_flag("360, cone, cone_sync or true.", "360", "NAME")]
+Vision = Annotated[
+    str | None, _game_flag("360, cone, cone_sync or true.", "360, or cone_sync in soccer", "NAME")
+]
 Keepers = Annotated[
     str | None,
     _game_flag("hand, hold, random, learned, an .npz or file.py:Name; or one each: a,b,c.", "hand", "POLICY"),
@@ -49,7 +73,9 @@ Observations = Annotated[
     str | None, _game_flag("features, belief, see or qsr. A policy brings its own.", "features", "NAME")
 ]
 Preset = Annotated[str | None, _game_flag("v19, or v15 with the backward dash.", "v19", "NAME")]
-MaxCycles = Annotated[int | None, _game_flag("Cut episodes off after this many cycles.", "10000", "N")]
+MaxCycles = Annotated[
+    int | None, _game_flag("Cut episodes off after this many cycles.", "10000 in keepaway", "N")
+]
 Params = Annotated[
     list[str] | None,
     Option(
@@ -60,11 +86,16 @@ Params = Annotated[
         rich_help_panel=_GAME,
     ),
 ]
-Episodes = Annotated[int | None, flag("Episodes to play.", "1000")]
-RunEpisodes = Annotated[int | None, flag("Episodes to play.", "1000, or 3 with --video")]
-People = Annotated[int | None, flag("One to three, who play the first keepers.", "1")]
+Episodes = Annotated[int | None, flag("Episodes to play.", "1000, or 100 matches")]
+RunEpisodes = Annotated[
+    int | None, flag("Episodes to play.", "1000, or 3 with --video; 100 matches, or fewer to record")
+]
+People = Annotated[int | None, flag("One to three, who play keepers or forwards.", "1")]
 Controls = Annotated[
-    str | None, flag("macro to hold and pass, or commands to turn, dash and kick.", "macro", "NAME")
+    str | None,
+    flag(
+        "macro to hold and pass, or commands to turn, dash and kick.", "macro, or commands in soccer", "NAME"
+    ),
 ]
 Seed = Annotated[int | None, flag("Settles all chance.", "0")]
 Threads = Annotated[int | None, flag("The result is the same for any number.", "all cores")]
@@ -80,7 +111,9 @@ Rcl = Annotated[Path | None, Option(help="The .rcl of an .rcg, if it is not besi
 Data = Annotated[
     list[Path], Argument(help="Traces, or .rcg logs with their .rcl beside them.", metavar="DATA...")
 ]
-Team = Annotated[str | None, flag("keepers, takers, or a team's name in a log.", "keepers", "NAME")]
+Team = Annotated[
+    str | None, flag("keepers, takers, left, right, or a team's name.", "keepers or left", "NAME")
+]
 Players = Annotated[
     str | None, flag("Numbers from 0, or names: 0,2 or keeper_0.", "the people, or all", "A,B")
 ]
@@ -119,6 +152,10 @@ def _pairs(rule: str, texts: list[str]) -> dict[str, Any]:
     return values
 
 
+def _player_types(text: str) -> Any:
+    return _pairs("--player-types takes NAME=TYPE, such as left_1=3", [text]) if "=" in text else text.strip()
+
+
 def _starts(text: str) -> Any:
     if "=" not in text:
         return text.strip()
@@ -149,6 +186,11 @@ def _calculi(text: str) -> dict[str, Any]:
 _READERS: dict[str, Any] = {
     "keepers": policies,
     "takers": policies,
+    "left": policies,
+    "right": policies,
+    "goalies": _value,
+    "player_types": _player_types,
+    "shaping": partial(_pairs, "--shaping takes NAME=WEIGHT, such as ball_to_goal=0.01"),
     "region": _region,
     "starts": _starts,
     "params": partial(_pairs, "--params takes NAME=VALUE, such as ball_decay=0.9"),

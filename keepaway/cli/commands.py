@@ -34,7 +34,7 @@ def _keepaway(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Keepaway with rcssserver's physics and senses. Start with `keepaway demo`."""
+    """Keepaway and soccer with rcssserver's physics and senses. Start with `keepaway demo`."""
     if version or not context.invoked_subcommand:
         print(f"keepaway {__version__}" if version else context.get_help())
         raise typer.Exit
@@ -62,6 +62,12 @@ def _demo(
 @app.command("run")
 def _run(
     context: typer.Context,
+    game: flags.Game = None,
+    left: flags.Left = None,
+    right: flags.Right = None,
+    scenario: flags.Scenario = None,
+    goalies: flags.Goalies = None,
+    player_types: flags.PlayerTypes = None,
     keepers: flags.Keepers = None,
     takers: flags.Takers = None,
     task: flags.Task = None,
@@ -89,7 +95,7 @@ def _run(
     ] = None,
     json: flags.Json = False,
 ) -> None:
-    """Play episodes, and report their mean length."""
+    """Play episodes, and report their mean length, or soccer's goals and wins."""
     arguments = flags.given(context, "config", "json")
     with output.progress_bar(visible=not watch) as progress:
         result = run(progress=progress, **(load_config(config, arguments) if config else arguments))
@@ -101,6 +107,12 @@ def _play(
     context: typer.Context,
     people: flags.People = None,
     actions: flags.Controls = None,
+    game: flags.Game = None,
+    left: flags.Left = None,
+    right: flags.Right = None,
+    scenario: flags.Scenario = None,
+    goalies: flags.Goalies = None,
+    player_types: flags.PlayerTypes = None,
     keepers: flags.Keepers = None,
     takers: flags.Takers = None,
     task: flags.Task = None,
@@ -120,7 +132,7 @@ def _play(
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:
-    """Play keepers yourself, by keyboard or gamepad. The window lists the keys."""
+    """Play yourself, by keyboard or gamepad. The window lists the keys."""
     from keepaway.apps.play import play  # It imports pygame.
 
     with output.progress_bar(visible=False) as progress:
@@ -135,8 +147,14 @@ app.command("replay")(replay_command)
 def _compare(
     context: typer.Context,
     policies: Annotated[
-        list[str], typer.Argument(help="Keeper policies. The first is the baseline.", metavar="POLICY...")
+        list[str],
+        typer.Argument(help="Keepers, or left teams. The first is the baseline.", metavar="POLICY..."),
     ],
+    game: flags.Game = None,
+    right: flags.Right = None,
+    scenario: flags.Scenario = None,
+    goalies: flags.Goalies = None,
+    player_types: flags.PlayerTypes = None,
     takers: flags.Takers = None,
     task: flags.Task = None,
     region: flags.Region = None,
@@ -152,10 +170,12 @@ def _compare(
     threads: flags.Threads = None,
     batch_size: flags.BatchSize = None,
     plot: Annotated[Path | None, typer.Option(help="Draw a .png, .pdf or .svg.", metavar="FILE")] = None,
-    csv: Annotated[Path | None, typer.Option(help="Write every episode's length.", metavar="FILE")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(help="Write every episode's length or goal difference.", metavar="FILE")
+    ] = None,
     json: flags.Json = False,
 ) -> None:
-    """Play keeper policies on the same starts, and report their paired differences."""
+    """Play policies on the same starts, and report their paired differences."""
     arguments = flags.given(context, "policies", "plot", "csv", "json")
     for path in filter(None, (plot, csv)):
         check_writable(path)
@@ -185,8 +205,8 @@ app.command("convert")(convert_command)
 
 
 @app.command("params")
-def _params(context: typer.Context, preset: flags.Preset = None) -> None:
-    """List the server's parameters, with their values in the standard benchmark."""
+def _params(context: typer.Context, game: flags.Game = None, preset: flags.Preset = None) -> None:
+    """List the server's parameters, with their values in the standard benchmark or in soccer."""
     for name, value in check_headless(flags.given(context)).server_values().items():
         print(setting(name, value))
 

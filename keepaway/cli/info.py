@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,9 +14,10 @@ from keepaway.apps.run import check_headless
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.envs.options import AGENT
-from keepaway.policies.choices import SCRIPTS
+from keepaway.policies.sports import Sport, sport_of
 from keepaway.sim.params import setting
-from keepaway.sim.task import team_sizes
+from keepaway.sim.state import LEFT
+from keepaway.sim.task import KEEPAWAY, SOCCER, TEAMS, sides_by_role, team_sizes
 
 
 def info(
@@ -42,12 +44,23 @@ def policy_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
     yield (
         "Try",
-        shlex.join(["keepaway", "run", f"--{report['role']}s", _seating(report), *_game_flags(report)]),
+        shlex.join(["keepaway", "run", f"--{_team_of(report)}", _seating(report), *_game_flags(report)]),
     )
 
 
+def _sport_of(report: Mapping[str, Any]) -> tuple[Sport, int]:
+    """A policy's game, and its side."""
+    sport = sport_of(SOCCER if report["role"] in sides_by_role(SOCCER) else KEEPAWAY)
+    return sport, sides_by_role(sport.name)[report["role"]]
+
+
+def _team_of(report: Mapping[str, Any]) -> str:
+    sport, side = _sport_of(report)
+    return sport.teams[side]
+
+
 def _trained_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "Trained", f"{report['role']}s in {report['task']}, against {output.team(report['opponents'])}"
+    yield "Trained", f"{_team_of(report)} in {report['task']}, against {output.team(report['opponents'])}"
     yield (
         "Method",
         f"{report['method']}, from {', '.join(report['start']) or 'nothing'}, with seed {report['seed']}",
@@ -80,24 +93,35 @@ def _clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _seating(report: Mapping[str, Any]) -> str:
+    sport, side = _sport_of(report)
+    usual = sport.scripts[0]
     if team := report.get("team"):
         # A name from a file must not get Python run by whoever pastes the line.
         return output.team(
-            [report["policy"] if name == AGENT else name if name in SCRIPTS else "hand" for name in team]
+            [report["policy"] if name == AGENT else name if name in sport.scripts else usual for name in team]
         )
-    size = team_sizes(report["task"])[report["role"] == "taker"]
+    size = team_sizes(report["task"], sport.name)[side != LEFT]
     slots = [
-        report["policy"] if number in (report["players"] or [number]) else "hand" for number in range(size)
+        report["policy"] if number in (report["players"] or [number]) else usual for number in range(size)
     ]
     return output.team(slots)
 
 
 def _game_flags(report: Mapping[str, Any]) -> list[str]:
     """Those of a clone's game that are not the defaults."""
-    game, usual = check_headless(report["game"]), check_headless({"task": report["task"]})
+    game = check_headless(report["game"])
+    kind = {name: own for name, own in game.as_json().items() if name in ("game", "scenario")}
+    usual, soccer = check_headless(kind | {"task": report["task"]}), game.as_json()
+    types = soccer.get("player_types", "default")
     settings = ",".join(setting(name, value) for name, value in game.params.items())
     given = {
-        "--task": game.task != "3v2" and game.task,
+        "--game": game.game == SOCCER and SOCCER,
+        "--scenario": kind.get("scenario", "match") != "match" and kind["scenario"],
+        "--task": game.task != check_headless(kind).task and game.task,
+        "--goalies": not soccer.get("goalies", True) and "false",
+        "--player-types": ",".join(starmap(setting, types.items()))
+        if isinstance(types, dict)
+        else types != "default" and types,
         "--region": game.region != usual.region and "{:g}x{:g}".format(*game.region),
         "--vision": game.vision != usual.vision and game.vision,
         "--preset": game.preset != usual.preset and game.preset,
@@ -122,8 +146,10 @@ def _about_the_game(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         else ""
     )
     if options := report.get("options"):
-        teams = f"{output.team(options['keepers'])} against {output.team(options['takers'])}"
+        teams = " against ".join(output.team(options[team]) for team in TEAMS[report["game"]].values())
         yield "Game", f"{game}, vision {options['vision']}, {options['preset']}, {teams}"
+        if "goals" in report:
+            yield "Goals", "left {:,}, right {:,} in all".format(*report["goals"])
         seeds = report["seeds"]
         yield (
             "Seed",

@@ -21,6 +21,7 @@ def imitate_command(
     context: Context,
     data: flags.Data,
     out: Annotated[Path, Option("--output", "-o", help="The policy's file, an .npz.", metavar="POLICY")],
+    game: Annotated[str | None, flags.flag("keepaway or soccer.", "the data's own", "NAME")] = None,
     team: flags.Team = None,
     players: flags.Players = None,
     episodes: flags.Span = None,

@@ -13,8 +13,10 @@ from rich.table import Table
 
 from keepaway.apps.compare import Comparison
 from keepaway.apps.estimates import Estimate, estimate
-from keepaway.apps.result import Progress, Result
+from keepaway.apps.result import Progress, Result, SoccerResult
 from keepaway.checks import printable
+from keepaway.cli.soccer import comparison_table, score_lines
+from keepaway.sim.state import LEFT, RIGHT
 
 
 @contextmanager
@@ -94,7 +96,7 @@ def _length(result: Result) -> str:
 
 
 def team(policies: Sequence[str]) -> str:
-    return policies[0] if len(set(policies)) == 1 else ",".join(policies)
+    return ",".join(policies if len(set(policies)) > 1 else policies[:1]) or "nobody"
 
 
 def _speed(results: Sequence[Result]) -> str:
@@ -110,7 +112,7 @@ def _speed(results: Sequence[Result]) -> str:
 
 
 def _note_cut_offs(results: Sequence[Result]) -> None:
-    if count := sum(result.ends["cut_off"] for result in results):
+    if not isinstance(results[0], SoccerResult) and (count := sum(own.ends["cut_off"] for own in results)):
         limit = results[0].options.max_cycles
         print(f"{count:,} cut off at {limit:,} cycles and counted as that long, so the true mean is higher.")
 
@@ -136,8 +138,9 @@ def print_result(result: Result, as_json: bool) -> None:
     options = result.options
     print_lines(
         [
-            ("Game", f"{options.describe()}, {team(options.keepers)} against {team(options.takers)}"),
+            ("Game", f"{options.describe()}, {team(options.team(LEFT))} against {team(options.team(RIGHT))}"),
             ("Episodes", f"{result.episodes:,} with seed {result.seed}"),
+            *(score_lines(result) if isinstance(result, SoccerResult) else ()),
             *outcome_lines(estimate(result.lengths), result.ends),
             ("Speed", _speed([result])),
         ]
@@ -148,7 +151,7 @@ def print_result(result: Result, as_json: bool) -> None:
 def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]) -> None:
     """A row for each policy, with one column of the caller's."""
     first = comparison.results[0]
-    print(f"{first.options.describe()}, against {team(first.options.takers)} takers")
+    print(f"{first.options.describe()}, against {team(first.options.team(RIGHT))} takers")
     print(f"{first.episodes:,} episodes each with seed {first.seed}; lengths in cycles, with 95% intervals\n")
     rows = []
     for name, result, cell in zip(comparison.names, comparison.results, column, strict=True):
@@ -161,6 +164,13 @@ def print_comparison(comparison: Comparison, heading: str, column: Sequence[str]
 
 
 def print_differences(comparison: Comparison) -> None:
+    first = comparison.results[0]
+    if isinstance(first, SoccerResult):
+        print(f"{first.options.describe()}, against {team(first.options.team(RIGHT))}")
+        print(f"{first.episodes:,} episodes each with seed {first.seed}; goals in each, with 95% intervals\n")
+        print_table(*comparison_table(comparison))
+        print(f"\n{_speed(comparison.results)}")
+        return
     gaps = [gap.describe("+") for gap in comparison.differences[1:]]
     print_comparison(comparison, "Paired difference", ["", *gaps])
 

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from typer import Context, Option
 from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.info import policy_lines
+from keepaway.sim.task import SOCCER
 
 
 def _budget(text: str) -> Any:
@@ -35,10 +37,11 @@ def train_command(
         str | None, flags.how("How ppo starts from a teacher: dagger, distil or guide.", "dagger")
     ] = None,
     team: Annotated[
-        str | None, flags.how("Who learns: keepers or takers.", "the start's, or keepers")
+        str | None, flags.how("Who learns: keepers, takers, left or right.", "the start's, or the first")
     ] = None,
     actions: Annotated[
-        str | None, flags.how("For ppo: macro, kicks, skills or commands.", "kicks, or skills for takers")
+        str | None,
+        flags.how("For ppo: macro, kicks, skills or commands.", "kicks; skills for takers; macro in soccer"),
     ] = None,
     observations: Annotated[str | None, flags.how("For ppo: features or belief.", "by the actions")] = None,
     settings: Annotated[
@@ -50,6 +53,13 @@ def train_command(
             rich_help_panel="How to learn",
         ),
     ] = None,
+    game: flags.Game = None,
+    left: flags.Left = None,
+    right: flags.Right = None,
+    scenario: flags.Scenario = None,
+    goalies: flags.Goalies = None,
+    player_types: flags.PlayerTypes = None,
+    shaping: flags.Shaping = None,
     keepers: flags.Keepers = None,
     takers: flags.Takers = None,
     task: flags.Task = None,
@@ -96,19 +106,32 @@ def train_command(
         output.print_json(result.summary())
         return
     *about, command = policy_lines(result.report())
-    seconds, teacher = 60 * result.curve[-1].minutes, result.teacher_length
-    aim = " (takers want it short)" * (result.report()["role"] == "taker")
-    ratio = result.length.mean / teacher.mean
+    seconds = 60 * result.curve[-1].minutes
     output.print_lines(
         [
             ("Wrote", f"{out}, the best of {len(result.curve)} evaluated in {seconds:.0f} s"),
             *about,
-            ("Mean length", f"{result.length.describe()} cycles on new episodes, with its 95% interval"),
-            (
-                "Beside",
-                f"{teacher.describe()} for {result.teacher}, so {ratio:.2f} times as long{aim}",
-            ),
+            *_outcome_lines(result),
             ("Curve", str(plot or out.with_suffix(".png"))),
             command,
         ]
+    )
+
+
+def _outcome_lines(result: Any) -> Iterator[tuple[str, str]]:
+    if result.setting.game == SOCCER:
+        yield (
+            "Goal diff.",
+            f"{result.goal_difference.describe('+', 2)} on new episodes, with its 95% interval",
+        )
+        yield "Beside", f"{result.teacher_goal_difference.describe('+', 2)} for {result.teacher}"
+        return
+    ratio, aim = (
+        result.length.mean / result.teacher_length.mean,
+        " (takers want it short)" * (result.setting.role == "taker"),
+    )
+    yield "Mean length", f"{result.length.describe()} cycles on new episodes, with its 95% interval"
+    yield (
+        "Beside",
+        f"{result.teacher_length.describe()} for {result.teacher}, so {ratio:.2f} times as long{aim}",
     )

@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.loop import end_episode
-from keepaway.envs.seats import PLAYING, Episode
+from keepaway.envs.seats import PLAYING, Episode, Setup
 from keepaway.jit import entry
+from keepaway.overrides import overridable
 from keepaway.players.features import Row
 from keepaway.players.skills import SITUATIONS
 from keepaway.records import Rows
-from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
-from keepaway.sim.state import NOBODY, World
+from keepaway.sim.endings import CUT_OFF, UNDER_WAY
+from keepaway.sim.state import NOBODY, Players, World
 
 # The columns of a world's account.
-ACCOUNT_WIDTH = 5
+ACCOUNT_WIDTH = 4
 (
-    PAY,  # The cycles since the last step.
     ENDING,
     DECIDES,  # The first agent whose action is needed, or NOBODY.
     LAST_TO_DECIDE,
@@ -54,23 +54,39 @@ def hand_in(
             row[column] = source[column]
 
 
+@overridable
+def pay(setup: Setup, episode: Episode, world: World, players: Players, slot: int) -> float:
+    """A player's reward for the time since the last step. Takers pay for every cycle."""
+    return float((world.steps - episode.paid) * players[slot].side)
+
+
 @entry
 def settle(
+    setups: Rows[Setup],
     episodes: Rows[Episode],
     worlds: Rows[World],
+    players: Rows[Players],
     slots: Rows[int],
     max_steps: int,
     mask_table: NDArray[np.int8],
     masks: NDArray[np.int8],
     accounts: NDArray[np.int64],
+    rewards: NDArray[np.float64],
 ) -> None:
-    """Fill `masks` and `accounts`. Nothing is paid, and no ending is told, before an episode's first step."""
+    """Fill the last three. Nothing is paid, and no ending is told, before an episode's first step.
+
+    `rewards` has a column for each agent, and then one for the mean of the first agent's team.
+    """
     for at in range(len(episodes)):
         episode, world, account = episodes[at], worlds[at], accounts[at]
         if episode.stage == PLAYING and episode.steps >= max_steps:
             end_episode(episode, world)
-        paid = world.time if episode.steps else 0
-        account[PAY], episode.paid = paid - episode.paid, paid
+        total, mates = 0.0, 0
+        for agent in range(len(slots)):
+            reward = pay(setups[0], episode, world, players[at], slots[agent]) if episode.steps else 0.0
+            is_mate = players[at][slots[agent]].side == players[at][slots[0]].side
+            rewards[at, agent], total, mates = reward, total + reward * is_mate, mates + is_mate
+        rewards[at, len(slots)], episode.paid = total / mates, world.steps if episode.steps else 0
         account[ENDING] = world.ending if episode.steps else UNDER_WAY
         account[DECIDES] = NOBODY
         for agent in range(len(slots) - 1, -1, -1):

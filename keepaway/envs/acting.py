@@ -1,9 +1,10 @@
 """From a seat's script or action to the commands that its player sends."""
 
-from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of
+from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of, model_of
 from keepaway.hints import rarely
-from keepaway.jit import kernel, pasted
+from keepaway.jit import pasted
 from keepaway.lanes import toward_zero
+from keepaway.overrides import overridable
 from keepaway.players.command_box import read_commands
 from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
@@ -12,7 +13,7 @@ from keepaway.players.talk import compose_report
 from keepaway.plugs import call
 from keepaway.policies.choices import PLUGGED
 from keepaway.policies.interface import COMMANDS, MACRO, SKILLS
-from keepaway.policies.roles import must_choose, scripted_skill
+from keepaway.policies.roles import choice_of, must_choose, scripted_skill
 from keepaway.records import Rows
 from keepaway.sim.ball_play import kick
 from keepaway.sim.commands import DASH, KICK, TURN, Command
@@ -20,24 +21,42 @@ from keepaway.sim.geometry import clamp
 from keepaway.sim.hearing import carry_voices, speak
 from keepaway.sim.params import Params
 from keepaway.sim.running import dash, turn, turn_neck
-from keepaway.sim.state import LEFT, Player, World
+from keepaway.sim.state import Players, World, is_playing
 
 
 @pasted
 def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
     """Send every player's commands for this cycle."""
-    model = setup.model
-    for index in range(len(seats)):
-        command, neck = _commands(model, seats[index], game, index, desk)
+    model, params, first = setup.model, setup.model.params, first_to_act(game.world, game.minds[0].team_size)
+    for place in range(first, first + len(seats)):
+        index = place - len(seats) if place >= len(seats) else place
+        seat, mind = seats[index], game.minds[index]
+        command, neck = _commands(model_of(setup, seat), seat, game, index, desk)
         desk.deeds.necks[index] = neck
-        _send(model.params, game.world, game.players[index], game.minds[index], command, neck)
+        mind.sent_kind, mind.sent_first, mind.sent_second = command
+        mind.sent_neck = clamp(neck, params.minneckang - mind.neck, params.maxneckang - mind.neck)
+        send(params, game.world, game.players, index, mind, command, neck)
     if not setup.true_vision:
         speakers = 0
         for index in range(len(seats)):
             mind = game.minds[index]
             compose_report(model, mind, game.tracks[index], last_sent(mind))
-            speakers |= speak(model.params, game.players[index], mind.report.characters) << index
-        carry_voices(model.params, game.players, speakers)
+            player = game.players[index]
+            speakers |= (
+                speak(params, player, mind.report.characters) & is_playing(game.world, player)
+            ) << index
+        carry_voices(params, game.players, speakers)
+
+
+@overridable
+def first_to_act(world: World, left_size: int) -> int:
+    return 0
+
+
+@overridable
+def bare_commands(model: Model, seat: Seat, game: Game, index: int) -> tuple[Command, float]:
+    """Those of a seat that uses no skills."""
+    return read_commands(model, action_of(game, seat))
 
 
 @pasted
@@ -48,8 +67,8 @@ def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> t
     ):
         call(seat.pilot, model, mind, tracks, action_of(game, seat))
     if seat.level == COMMANDS:
-        desk.deeds.skills[index], desk.deeds.chose[index] = NO_SKILL, False
-        return read_commands(model, action_of(game, seat))
+        desk.deeds.skills[index] = desk.deeds.choices[index] = NO_SKILL
+        return bare_commands(model, seat, game, index)
     situation, answer = size_up(model, mind, tracks), int(game.actions[seat.action_start])
     plan(model, mind, tracks, situation)
     if seat.level == SKILLS:
@@ -57,7 +76,7 @@ def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> t
     else:
         skill = scripted_skill(model, mind, tracks, situation, seat.script, answer, desk.sheet)
     desk.deeds.skills[index] = skill
-    desk.deeds.chose[index] = mind.side == LEFT and must_choose(mind, tracks, situation)
+    desk.deeds.choices[index] = choice_of(mind, skill) if must_choose(mind, tracks, situation) else NO_SKILL
     return whole_commands(model, mind, tracks, situation, skill)
 
 
@@ -70,10 +89,11 @@ def whole_commands(
     return Command(wish.kind, toward_zero(wish.first), toward_zero(wish.second)), toward_zero(neck)
 
 
-@kernel
-def _send(params: Params, world: World, player: Player, mind: Mind, command: Command, neck: float) -> None:
-    mind.sent_kind, mind.sent_first, mind.sent_second = command
-    mind.sent_neck = clamp(neck, params.minneckang - mind.neck, params.maxneckang - mind.neck)
+@overridable
+def send(
+    params: Params, world: World, players: Players, index: int, mind: Mind, command: Command, neck: float
+) -> None:
+    player = players[index]
     # Not `commands.obey`, so that commands which these players never send are not compiled.
     if command.kind == DASH:
         dash(params, player, command.first, command.second)

@@ -6,14 +6,15 @@ from typing import Any, Self
 import numpy as np
 from gymnasium import spaces
 
+from keepaway.envs.base_options import check_max_cycles
 from keepaway.envs.display import RENDER_MODES
-from keepaway.envs.options import check_max_cycles
 from keepaway.envs.session import Session, Snapshot
 from keepaway.render.scene import CYCLES_PER_SECOND
+from keepaway.sim.task import KEEPAWAY
 
 
-def metadata(**more: Any) -> dict[str, Any]:
-    return {"name": "keepaway_v0", "render_modes": [*RENDER_MODES], "render_fps": CYCLES_PER_SECOND, **more}
+def metadata(game: str = KEEPAWAY, **more: Any) -> dict[str, Any]:
+    return {"name": f"{game}_v0", "render_modes": [*RENDER_MODES], "render_fps": CYCLES_PER_SECOND, **more}
 
 
 class Adapter:
@@ -22,6 +23,7 @@ class Adapter:
     def __init__(self, session: Session, joined: bool = False) -> None:
         """`joined` tells that an observation or action holds those of all the agents, end to end."""
         self._session, self.options, self.render_mode = session, session.options, session.display.mode
+        self.metadata = getattr(type(self), "metadata", {}) | metadata(session.options.game)
         layout, agents = session.layout, session.agents
         owners = [f"{agent}_" for agent in agents] if joined and len(agents) > 1 else [""]
         self.feature_names = tuple(owner + name for owner in owners for name in layout.feature_names)

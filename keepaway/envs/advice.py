@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.acting import whole_commands
-from keepaway.envs.seats import PLAYING, Desk, Episode, Seat, Setup
+from keepaway.envs.seats import PLAYING, Desk, Episode, Seat, Setup, model_of
 from keepaway.hints import overwrite
 from keepaway.jit import entry, kernel
 from keepaway.players.command_box import write_commands
@@ -27,8 +27,9 @@ _SCRIPT_COUNT = len(SCRIPTS)
 _LATEST_BITS = 2 * _SCRIPT_COUNT
 
 
-def script_bits(keepers: str, takers: str) -> int:
-    return 1 << SCRIPTS.index(keepers) | 1 << _SCRIPT_COUNT + SCRIPTS.index(takers)
+def script_bits(left: int, right: int) -> int:
+    """From the number of each team's script."""
+    return 1 << left | 1 << _SCRIPT_COUNT + right
 
 
 @entry
@@ -48,7 +49,7 @@ def advise(
 
     With no bits, review instead the actions just handed in against all the advice asked for since the last.
     """
-    model, desk = setups[0].model, desks[0]
+    desk = desks[0]
     for at in range(len(episodes)):
         episode = episodes[at]
         asked_for = episode.advised
@@ -58,6 +59,7 @@ def advise(
             seat, mind, own_tracks = seats[index], minds[at][index], tracks[at][index]
             if episode.stage != PLAYING or (seat.level == MACRO and agent != episode.decider):
                 continue
+            model = model_of(setups[0], seat)
             first_bit = 0 if mind.side == LEFT else _SCRIPT_COUNT
             candidates = scripts if scripts else asked_for * (seat.level == COMMANDS)
             chance, drew = mind.chance.counter, not scripts and _has_drawn(model, mind, own_tracks, asked_for)
@@ -79,7 +81,7 @@ def advise(
 def _has_drawn(model: Model, mind: Mind, tracks: Tracks, asked_for: int) -> bool:
     """A random choice is spent whether it is followed or not."""
     was_asked = asked_for >> _LATEST_BITS + RANDOM & 1 != 0
-    return was_asked and mind.side == LEFT and must_choose(mind, tracks, size_up(model, mind, tracks))
+    return was_asked and must_choose(mind, tracks, size_up(model, mind, tracks))
 
 
 @kernel

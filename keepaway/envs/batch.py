@@ -5,26 +5,27 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from keepaway.envs.accounts import ACCOUNT_WIDTH, settle
 from keepaway.envs.advice import advise
+from keepaway.envs.base_options import VISIONS
 from keepaway.envs.layout import Layout
 from keepaway.envs.loop import advance
-from keepaway.envs.options import AGENT, VISIONS, Options
-from keepaway.envs.seats import NEW, Desk, Episode, Look, Seat, Setup
+from keepaway.envs.options import AGENT, Options
+from keepaway.envs.seats import NEW, Look, Seat, Setup
 from keepaway.envs.tape import NO_TAPE, Tape, Words
-from keepaway.players.command_box import COMMAND_NAMES
-from keepaway.players.mind import Mind, Track
+from keepaway.players.mind import Track
 from keepaway.players.model import make_model
 from keepaway.players.percepts import percept_scales
 from keepaway.players.skills import SITUATIONS
-from keepaway.policies.choices import OUTSIDE, PLUGGED, SCRIPTS
+from keepaway.policies.choices import OUTSIDE, PLUGGED, RANDOM_COMMANDS
 from keepaway.policies.interface import COMMANDS, LEVELS, MACRO, QSR, SEE, UserPolicy
 from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.relational.relations_view import relations_plug
 from keepaway.records import zeros
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params, Values, filled
-from keepaway.sim.player_types import PlayerType, default_type
-from keepaway.sim.state import LEFT, RIGHT, Player, World
+from keepaway.sim.player_types import PlayerType
+from keepaway.sim.state import LEFT, RIGHT, Player
 from keepaway.sim.vision import MAX_LINES, Sighting
 
 # Python hears Ctrl-C only between calls. This much takes under 0.2 s at any team size.
@@ -56,7 +57,8 @@ class Batch:
 
     def __init__(self, options: Options, size: int) -> None:
         values, count = options.server_values(), len(options.players)
-        self._setups, self.seats = zeros(Setup, 1), zeros(Seat, count)
+        layouts, self._sport, self._sizes = options.layouts, options.sport, options.sizes
+        self._setups, self.seats = zeros(layouts.setup, 1), zeros(layouts.seat, count)
         self.setup.model = make_model(filled(Params, values))
         self.setup.true_vision = options.vision == "true"
         self.setup.max_cycles = options.max_cycles
@@ -71,16 +73,19 @@ class Batch:
         }
         self.parties = self._seat_parties(options)
         self.setup.glimpses = not self.setup.true_vision and bool((self.seats["level"] != MACRO).any())
-        self._seat_pupils(len(options.keepers), len(options.takers))
+        self._seat_pupils()
+        self._seat_commanding_scripts(options)
+        self.setup.senses = not self.setup.true_vision or bool(self.seats["keeps_percepts"].any())
+        options.furnish(self.setup, self.seats)
 
-        self.episodes, self.worlds = zeros(Episode, size), zeros(World, size)
-        self.players, self.minds = zeros(Player, size, count), zeros(Mind, size, count)
+        self.episodes, self.worlds = zeros(layouts.episode, size), zeros(layouts.world, size)
+        self.players, self.minds = zeros(Player, size, count), zeros(self._sport.mind, size, count)
         self.tracks = zeros(Track, size, count, count)
-        self.observations = np.zeros((size, self.seats["observation_end"].max()), np.float32)
+        self.observations = np.zeros((size, self._observed()), np.float32)
         self.actions = np.zeros((size, max(1, self.seats["action_end"].max())), np.float32)
         self._moment = max(size, _PLAYER_CYCLES_PER_CALL // count)
         self._pictures = zeros(Sighting, count, LANDMARK_COUNT + count + MAX_LINES)
-        self._desks, self._looks = zeros(Desk, 1), zeros(Look, count)
+        self._desks, self._looks = zeros(layouts.desk, 1), zeros(Look, count)
         self.tape: Tape | None = None
         self._plug_in()
 
@@ -145,12 +150,28 @@ class Batch:
 
     def keep_percepts(self) -> None:
         """Keep every player's raw senses among the observations. They are NaN until they are next sensed."""
-        width = len(percept_scales(self.setup.model, len(self.seats)))
         for seat in self.seats:
-            if not seat.keeps_percepts:
-                seat.keeps_percepts, seat.percepts_start = True, self.observations.shape[1]
-                seat.percepts_end = seat.percepts_start + width
-                self.observations = np.pad(self.observations, ((0, 0), (0, width)), constant_values=np.nan)
+            self._keep_percepts_of(seat)
+        added = self._observed() - self.observations.shape[1]
+        self.observations = np.pad(self.observations, ((0, 0), (0, added)), constant_values=np.nan)
+
+    def _keep_percepts_of(self, seat: Seat) -> None:
+        if not seat.keeps_percepts:
+            seat.keeps_percepts, seat.percepts_start = True, self._observed()
+            seat.percepts_end = seat.percepts_start + len(percept_scales(self.setup.model, len(self.seats)))
+
+    def _observed(self) -> int:
+        """The columns of the observations that are in use."""
+        return int(max(self.seats["observation_end"].max(), self.seats["percepts_end"].max()))
+
+    def settle(self, party: Party, max_steps: int) -> tuple[Any, Any, Any]:
+        """The masks, accounts and rewards of the caller's step."""
+        size, agents = len(self.episodes), len(party.slots)
+        masks = np.empty((size, agents, party.layout.choices), np.int8)
+        accounts, rewards = np.empty((size, ACCOUNT_WIDTH), np.int64), np.empty((size, agents + 1))
+        state = self._setups, self.episodes, self.worlds, self.players
+        settle(*state, party.slots, max_steps, party.masks, masks, accounts, rewards)
+        return masks, accounts, rewards
 
     def follow_states(self, width: int) -> NDArray[np.float32]:
         """Make room for the state that each world is to take on, at its start and after each step."""
@@ -170,7 +191,7 @@ class Batch:
         return advice
 
     def _describe_players(self, options: Options, values: Values) -> None:
-        keepers, takers = len(options.keepers), len(options.takers)
+        keepers, takers = options.sizes
         players, minds = self.seats["new_player"], self.seats["new_mind"]
         players["side"] = minds["side"] = [LEFT] * keepers + [RIGHT] * takers
         minds["me"] = [*range(keepers), *range(takers)]
@@ -178,11 +199,13 @@ class Batch:
         minds["effort"] = values["effort_init"]
         players["number"] = minds["me"] + 1
         players["version"] = VISIONS[options.vision][0]
-        players["type"] = filled(PlayerType, default_type(values))
+        types, players["type_id"] = options.types()
+        for seat in self.seats:
+            seat.new_player.type = filled(PlayerType, types[seat.new_player.type_id])
 
     def _describe_starts(self, options: Options) -> None:
         setup = self.setup
-        setup.random_corner = options.starts == "random_corner"
+        setup.random_corner, setup.bodies_drawn = options.starts == "random_corner", True
         for name, (x, y, *body) in ({} if isinstance(options.starts, str) else options.starts).items():
             if name == "ball":
                 setup.ball_placed, setup.ball_start = True, complex(x, y)
@@ -190,23 +213,35 @@ class Batch:
                 seat = self.seats[options.names.index(name)]
                 seat.placed, seat.start, seat.faced, seat.body = True, complex(x, y), bool(body), sum(body)
 
-    def _seat_pupils(self, keepers: int, takers: int) -> None:
+    def _layout(self, observations: str, actions: str) -> Layout:
+        return Layout(self._sport, self.setup.model, self._sizes, observations, actions)
+
+    def _give_action_row(self, seat: Seat, level: int) -> None:
+        seat.level, seat.action_start = level, self.seats["action_end"].max()
+        seat.action_end = seat.action_start + (len(self._sport.command_names) if level == COMMANDS else 1)
+
+    def _seat_pupils(self) -> None:
         """The loop plays them without Python, and without a first glimpse, as it does the scripts."""
         for slot, pupil in self._pupils.items():
-            seat, start = self.seats[slot], self.seats["action_end"].max()
-            seat.script, seat.level = PLUGGED, LEVELS[pupil.actions]
-            seat.action_start, seat.action_end = (
-                start,
-                start + (len(COMMAND_NAMES) if seat.level == COMMANDS else 1),
-            )
-            seat.skills = (
-                Layout(self.setup.model, keepers, takers, "features", pupil.actions).skills(slot).ravel()
-            )
+            seat = self.seats[slot]
+            seat.script, seat.skills = PLUGGED, self._layout("features", pupil.actions).skills(slot).ravel()
+            self._give_action_row(seat, LEVELS[pupil.actions])
+
+    def _seat_commanding_scripts(self, options: Options) -> None:
+        """Those that use no skills draw their commands, or read them from their percepts."""
+        for seat, player in zip(self.seats, options.players, strict=True):
+            if player in self._sport.commanding_scripts:
+                seat.level = COMMANDS
+                if seat.script == RANDOM_COMMANDS:
+                    self._give_action_row(seat, COMMANDS)
+                else:
+                    self._keep_percepts_of(seat)
 
     def _seat_parties(self, options: Options) -> dict[Any, Party]:
         slots: dict[Any, list[int]] = {}
         for slot, player in enumerate(options.players):
-            self.seats[slot].script = SCRIPTS.index(player) if player in SCRIPTS else OUTSIDE
+            scripts = self._sport.scripts
+            self.seats[slot].script = scripts.index(player) if player in scripts else OUTSIDE
             if player == AGENT or (isinstance(player, UserPolicy) and slot not in self._pupils):
                 slots.setdefault(id(player.player) if isinstance(player, UserPolicy) else AGENT, []).append(
                     slot
@@ -216,8 +251,7 @@ class Batch:
         for who, own in slots.items():
             player = options.players[own[0]]
             source = player if isinstance(player, UserPolicy) else options
-            sizes = len(options.keepers), len(options.takers)
-            layout = Layout(self.setup.model, *sizes, source.observations, source.actions)
+            layout = self._layout(source.observations, source.actions)
             parties[AGENT if who == AGENT else own[0]] = Party(layout, own, observed, acted)
             for slot in own:
                 seat = self.seats[slot]
@@ -227,5 +261,6 @@ class Batch:
                 observed, acted = observed + len(layout.feature_names), acted + layout.action_width
                 seat.observation_end, seat.action_end = observed, acted
                 seat.keeps_percepts = layout.view == SEE
-                seat.percepts_start, seat.percepts_end = seat.observation_start, observed
+                seat.view_end = observed - layout.match_width
+                seat.percepts_start, seat.percepts_end = seat.observation_start, seat.view_end
         return parties

@@ -49,7 +49,7 @@ class Display:
         settled = False
         while True:
             episode = games.batch.episodes[0]
-            moment = episode.seed, episode.number, games.batch.worlds[0].time
+            moment = episode.seed, episode.number, games.batch.worlds[0].steps
             if moment != self._shown:
                 self._shown = moment
                 self._window.show(games.scene(0, self._overlay))

@@ -2,7 +2,7 @@
 
 from keepaway.jit import routine
 from keepaway.players.features import Row
-from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.endings import UNDER_WAY
 from keepaway.sim.state import Players, World, set_body
 
 BALL_STATE = ("x", "y", "vx", "vy")

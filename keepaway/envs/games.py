@@ -7,8 +7,10 @@ from keepaway.envs.batch import Batch
 from keepaway.envs.guest import Guest
 from keepaway.envs.options import AGENT, Options
 from keepaway.envs.seats import OVER, TRAIL_LENGTH
+from keepaway.envs.teams import team_labels
 from keepaway.policies.interface import MACRO, UserPolicy
 from keepaway.render.scene import Scene, scene_of
+from keepaway.sim.task import SOCCER
 
 
 class Games:
@@ -18,7 +20,7 @@ class Games:
     """
 
     def __init__(self, options: Options, size: int) -> None:
-        self.batch = Batch(options, size)
+        self.batch, self._options = Batch(options, size), options
         parties = self.batch.parties
         self._callers_bits = parties[AGENT].bits if AGENT in parties else 0
         self.guests = [
@@ -59,7 +61,7 @@ class Games:
     def scene(self, world: int = 0, overlay: int | None = None) -> Scene:
         """What there is to draw of a world, with the view and beliefs of the player in the slot `overlay`."""
         batch = self.batch
-        episode, time = batch.episodes[world], int(batch.worlds[world].time)
+        episode, time = batch.episodes[world], int(batch.worlds[world].steps)
         return scene_of(
             batch.setup.model,
             *(records[world] for records in (batch.worlds, batch.players, batch.minds, batch.tracks)),
@@ -67,4 +69,5 @@ class Games:
             episode=int(episode.number),
             mean_length=episode.finished_cycles / episode.finished if episode.finished else None,
             overlay=overlay,
+            teams=team_labels(self._options) if self._options.game == SOCCER else None,
         )

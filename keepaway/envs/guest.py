@@ -58,7 +58,7 @@ class Guest:
         by_player = len(batch.episodes), len(party.slots), -1
         shown = batch.observations[:, party.observations].reshape(by_player)[worlds, places]
         masks = party.masks[party.first_masks[places] + batch.episodes["situations"][worlds, slots]]
-        keys = cycle_keys(batch.minds["chance"]["counter"][worlds, slots], batch.worlds["time"][worlds])
+        keys = cycle_keys(batch.minds["chance"]["counter"][worlds, slots], batch.worlds["steps"][worlds])
         given = self.policy.act(shown, masks, self._rng.keyed(keys), rows)
         checked = layout.checked(
             f"the actions of {self.policy.name}", given, (len(rows), *layout.action_shape)

@@ -1,6 +1,6 @@
 """What one player's observations and actions look like."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -9,44 +9,43 @@ from numpy.typing import NDArray
 from keepaway.checks import InputError
 from keepaway.jit import entry, kernel
 from keepaway.players.command_box import command_scales
-from keepaway.players.egocentric import belief_scales
-from keepaway.players.features import Row, feature_scales
+from keepaway.players.features import Row
 from keepaway.players.model import Model
-from keepaway.players.percepts import percept_scales
-from keepaway.players.skills import IDLE, ON_BALL, SITUATIONS, SKILL_COUNT, is_possible, skills_by_name
+from keepaway.players.skills import IDLE, ON_BALL, SITUATIONS, SKILL_COUNT, is_possible
 from keepaway.policies.interface import (
-    BELIEF,
     COMMANDS,
-    FEATURES,
     LEVELS,
     MACRO,
     QSR,
-    SEE,
     VIEWS,
-    action_names,
 )
 from keepaway.policies.learned.relational.relations_view import relation_scales
+from keepaway.policies.learned.setting import Setting
+from keepaway.policies.sports import Sizes, Sport
 
 
 class Layout:
-    """It is the same for keepers and takers, so that one network can play both."""
+    """It is the same for both teams, so that one network can play either."""
 
-    def __init__(self, model: Model, keepers: int, takers: int, observations: str, actions: str) -> None:
+    def __init__(self, sport: Sport, model: Model, sizes: Sizes, observations: str, actions: str) -> None:
         self.view, self.level = VIEWS.index(observations), LEVELS[actions]
-        self._keepers, self._takers = keepers, takers
-        if self.view == FEATURES:
-            features = feature_scales(model, keepers, takers)
+        self._sport, self._sizes, self.match_width = sport, sizes, len(sport.match_scales(model))
+        if self.view == QSR:
+            features = relation_scales(model, sum(sizes)) | sport.match_scales(model)
         else:
-            scales_of = {BELIEF: belief_scales, SEE: percept_scales, QSR: relation_scales}[self.view]
-            features = scales_of(model, keepers + takers)
+            features = sport.scales(observations, model, sizes)
         self.feature_names, self.feature_scales = tuple(features), np.array([*features.values()], np.float32)
 
-        names = action_names(actions, keepers)
-        scales = command_scales(model) if self.level == COMMANDS else dict.fromkeys(names, 1.0)
+        names = sport.action_names(actions, sizes)
+        scales = command_scales(model, names) if self.level == COMMANDS else dict.fromkeys(names, 1.0)
         self.action_names, self.action_scales = tuple(scales), np.array([*scales.values()], np.float32)
         self.choices = 0 if self.level == COMMANDS else len(names)
         self.action_shape = () if self.choices else (len(scales),)
         self.action_width = 1 if self.choices else len(scales)
+
+    @classmethod
+    def of(cls, setting: Setting, observations: str, actions: str) -> Self:
+        return cls(setting.sport, setting.models[0], setting.sizes, observations, actions)
 
     def observation_space(self, players: int = 1) -> spaces.Space[Any]:
         return spaces.Box(-1.0, 1.0, (players * len(self.feature_names),), np.float32)
@@ -60,10 +59,10 @@ class Layout:
 
     def skills(self, slot: int) -> NDArray[np.int8]:
         """(situations, SKILL_COUNT): the skill that each action of a player stands for, or IDLE."""
-        sizes = (self._keepers, self._takers) if slot < self._keepers else (self._takers, self._keepers)
+        sizes = self._sizes if slot < self._sizes[0] else self._sizes[::-1]
         table = np.full((len(SITUATIONS), SKILL_COUNT), IDLE, np.int8)
         for situation in SITUATIONS:
-            for action, skill in enumerate(skills_by_name(self._keepers).values()):
+            for action, skill in enumerate(self._sport.skills(self._sizes).values()):
                 if is_possible(skill, situation, *sizes):
                     table[situation, action] = skill
         return table
@@ -75,9 +74,11 @@ class Layout:
                 [now == ON_BALL or "kick" not in name for name in self.action_names] for now in SITUATIONS
             ]
             return np.array(possible, np.int8)
-        actions = np.arange(self.choices) % (self._keepers if self.level == MACRO else self.choices)
+        actions = np.arange(self.choices) % (
+            self._sport.choices(self._sizes) if self.level == MACRO else self.choices
+        )
         masks: NDArray[np.int8] = (self.skills(slot)[:, actions] != IDLE).astype(np.int8, order="C")
-        masks[:, 0] |= self.level == MACRO  # A keeper with nothing to decide still has to give something.
+        masks[:, 0] |= self.level == MACRO  # A player with nothing to decide still has to give something.
         return masks
 
     def checked(self, label: str, actions: object, shape: tuple[int, ...]) -> Row:

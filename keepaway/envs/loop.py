@@ -21,14 +21,15 @@ from keepaway.envs.seats import (
     Seat,
     Setup,
 )
-from keepaway.envs.starts import begin
+from keepaway.envs.starts import begin, keep_up
 from keepaway.envs.tape import Words, record_cycle, record_end
 from keepaway.hints import fetch_ahead, from_the_start, rarely
 from keepaway.jit import entry, kernel
+from keepaway.overrides import overridable
 from keepaway.players.mind import Mind, Tracks
 from keepaway.records import Rows
 from keepaway.sim.cycle import step
-from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
+from keepaway.sim.endings import CUT_OFF, UNDER_WAY
 from keepaway.sim.state import Players, World
 from keepaway.sim.vision import Picture
 
@@ -100,17 +101,18 @@ def advance(
                     record_cycle(tape, game, room.desk.deeds)
                 if outgrows_cache:
                     fetch_ahead(tracks[following])
-                if not setup.true_vision:
+                if setup.senses:
                     see_late(model, seats, game, room)
                 step(model.params, world, game.players)
             if rarely(setup.followed > 0):
                 follow(world, game.players, game.actions, setup.followed)
-            episode.trail[world.time % TRAIL_LENGTH] = world.ball.pos
+            keep_up(setup, game)
+            episode.trail[world.steps % TRAIL_LENGTH] = world.ball.pos
+            if setup.senses:
+                sense(setup, seats, game, room)
             if setup.true_vision:
                 reveal(game)
-            else:
-                sense(model, seats, game, room)
-            if world.ending != UNDER_WAY or world.time >= setup.max_cycles:
+            if world.ending != UNDER_WAY or world.steps >= setup.max_cycles:
                 end_episode(episode, world)
             if setup.outsiders and ask(setup, seats, game):
                 show(setup, seats, game, at, glimpsed, room.desk.queue, observations)
@@ -123,11 +125,16 @@ def advance(
     return True
 
 
+@overridable
+def cut_off(world: World) -> None:
+    world.ending = CUT_OFF
+
+
 @kernel
 def end_episode(episode: Episode, world: World) -> None:
     """If the referee has not ended it, it is cut off."""
     if world.ending == UNDER_WAY:
-        world.ending = CUT_OFF
+        cut_off(world)
     episode.stage, episode.asked = OVER, 0
     episode.finished += 1
-    episode.finished_cycles += world.time
+    episode.finished_cycles += world.steps

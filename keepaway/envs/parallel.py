@@ -9,11 +9,11 @@ from pettingzoo import ParallelEnv
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, PAY, end_flags
+from keepaway.envs.accounts import DECIDES, ENDING, end_flags
 from keepaway.envs.adapter import Adapter, metadata
 from keepaway.envs.session import NO_EPISODE, Outcome, Session, Snapshot
 from keepaway.players.features import Row
-from keepaway.sim.keepaway_referee import ENDING_NAMES, UNDER_WAY
+from keepaway.sim.endings import UNDER_WAY
 from keepaway.sim.state import NOBODY
 
 Observations = dict[str, Row]
@@ -21,7 +21,7 @@ Infos = dict[str, dict[str, Any]]
 
 
 class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
-    """The agents are the players marked "agent". Keepers are paid the cycles that pass, and takers pay them.
+    """The agents are the players marked "agent".
 
     Under macro actions a step runs until one of them must choose. `info["decides"]` names it, and the other
     agents' actions are ignored. Otherwise a step is a cycle, and every agent acts.
@@ -35,7 +35,6 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         self.possible_agents, self.agents = list(session.agents), []
         self.observation_spaces = {agent: session.layout.observation_space() for agent in session.agents}
         self.action_spaces = {agent: session.layout.action_space() for agent in session.agents}
-        self._signs = dict(zip(session.agents, session.signs.tolist(), strict=True))
         self._decides: str | None = None
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -61,10 +60,10 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         outcome = session.play()
         account = outcome.accounts[0].tolist()
         observations, infos = self._tell(outcome, account)
-        pay, (terminated, truncated) = account[PAY], end_flags(account[ENDING])
+        terminated, truncated = end_flags(account[ENDING])
         return (
             observations,
-            {agent: sign * pay for agent, sign in self._signs.items()},
+            dict(zip(session.agents, outcome.rewards[0].tolist(), strict=False)),
             dict.fromkeys(session.agents, terminated),
             dict.fromkeys(session.agents, truncated),
             infos,
@@ -75,10 +74,10 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         state: Row = self._session.states()[0]
         return state
 
-    def scripted_actions(self, keepers: str = "hand", takers: str = "hand") -> dict[str, Any]:
+    def scripted_actions(self, *scripts: str, **by_team: str) -> dict[str, Any]:
         """What built-in policies would do now in the agents' places, as `step` takes it."""
         session = self._session
-        advice = session.advice(keepers, takers)[0]
+        advice = session.advice(scripts, by_team)[0]
         return dict(zip(session.agents, advice.tolist() if session.layout.choices else advice, strict=True))
 
     def set_state(self, state: Snapshot) -> None:
@@ -127,7 +126,7 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         if session.is_macro:
             info["decides"] = self._decides = None if account[DECIDES] == NOBODY else agents[account[DECIDES]]
         if account[ENDING] != UNDER_WAY:
-            info["ending"] = ENDING_NAMES[account[ENDING]]
+            info |= session.verdict(0, account[ENDING])
         self.agents = [] if "ending" in info else list(agents)
         observations, masks = outcome.observations[0], outcome.masks[0]
         if session.layout.choices:
@@ -135,3 +134,9 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         else:
             infos = {agent: info.copy() for agent in agents}
         return {agent: observations[at] for at, agent in enumerate(agents)}, infos
+
+
+def env_of(game: str, options: dict[str, Any]) -> KeepawayEnv:
+    if (asked := options.get("game", game)) != game:
+        raise InputError(f"{game}_v0 plays {game}, not {asked!r}: the other game is in keepaway.envs too")
+    return KeepawayEnv(**options | {"game": game})

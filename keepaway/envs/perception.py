@@ -1,13 +1,13 @@
 """The only way from the world into a player's mind: its senses, or with `vision="true"` the state itself."""
 
-from keepaway.envs.seats import Game, Look, Room, Seat, percepts_of
+from keepaway.envs.seats import Game, Look, Room, Seat, Setup, model_of, percepts_of
 from keepaway.hints import rarely
 from keepaway.jit import kernel, pasted, routine
 from keepaway.players.features import Row
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
-from keepaway.players.percepts import write_body, write_lines, write_mark, write_movers
-from keepaway.players.reckoning import feel, move_others, reckon
+from keepaway.players.percepts import orient_marks, write_body, write_lines, write_mark, write_movers
+from keepaway.players.reckoning import feel, move_others, move_self, roll_ball, turn_gaze
 from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self, replaces_all_tracks
 from keepaway.players.talk import believe_report
 from keepaway.records import Rows
@@ -22,14 +22,21 @@ from keepaway.sim.vision import Picture, look, read_chart, see_lines
 
 
 @pasted
-def sense(model: Model, seats: Rows[Seat], game: Game, room: Room) -> None:
+def sense(setup: Setup, seats: Rows[Seat], game: Game, room: Room) -> None:
     """Give every player the senses that follow a step."""
+    model = setup.model
     for index in range(len(seats)):
         body = sense_body(game.players[index])
         feel(game.minds[index], body)
         if rarely(seats[index].keeps_percepts):
             write_body(model, body, percepts_of(game, seats[index]))
-    reckon(model, game.minds, game.tracks)
+    # Short loops let the processor work on several players at once.
+    for index in range(len(seats)):
+        turn_gaze(model_of(setup, seats[index]), game.minds[index], game.tracks[index])
+    for index in range(len(seats)):
+        roll_ball(model_of(setup, seats[index]), game.minds[index], game.tracks[index])
+    for index in range(len(seats)):
+        move_self(model_of(setup, seats[index]), game.minds[index], game.tracks[index])
     early, game.episode.late_opportunities = opportunities(model.params, game.world.steps)
     _look_and_listen(model, seats, game, room, early, 1)
 
@@ -53,7 +60,6 @@ def _look_and_listen(
         count += pictures_due(players[index].eyes, opportunities, steps) > 0
     if not (count or steps):
         return
-    # Short loops let the processor work on several players at once.
     lay_out(world, players, room.desk.scenery)
     for at in range(count):
         aim(params, players[looks[at].player], looks[at])
@@ -86,6 +92,7 @@ def _look_and_listen(
         if rarely(seats[index].keeps_percepts):
             row = percepts_of(game, seats[index])
             _write_picture(model, players[index], looks[at], picture, room.desk.chart, row)
+            orient_marks(minds[index], row)
     for index in range(len(players)):
         heard = minds[index].heard
         while heard:

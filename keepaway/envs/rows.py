@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, LAST_TO_DECIDE, PAY, end_flags
+from keepaway.envs.accounts import DECIDES, ENDING, LAST_TO_DECIDE, end_flags
 from keepaway.envs.adapter import Adapter
 from keepaway.envs.session import Outcome, Session, Snapshot
-from keepaway.sim.keepaway_referee import ENDING_NAMES
+from keepaway.sim.endings import ENDING_NAMES
 
 MAX_WORLDS = 65_536
 
@@ -18,15 +18,16 @@ _ENDING_NAMES = np.array([ENDING_NAMES.get(code) for code in range(len(ENDING_NA
 
 
 class Turn(NamedTuple):
-    """`accounts` has one row for each world, and the others one for each row."""
+    """`accounts` and `rewards` have one row for each world, and the others one for each row."""
 
     observations: NDArray[np.float32]
     masks: NDArray[np.int8]
     accounts: NDArray[np.int64]
+    rewards: NDArray[np.float64]
 
 
 class RowAdapter(Adapter):
-    """Under macro actions a row is whichever keeper of a world must decide.
+    """Under macro actions a row is whichever agent of a world must decide.
 
     Otherwise it is a world's agents joined end to end, or with `row_per_agent` each of them alone.
     """
@@ -40,8 +41,12 @@ class RowAdapter(Adapter):
         self._observation_space = layout.observation_space(self._players)
         self._action_space = layout.action_space(self._players)
         self._action_shape: Any = self._action_space.shape
-        # A row that holds both teams is paid as the keepers are.
-        self._signs = session.signs[: self._rows_per_world]
+        # A row that stands for several agents is paid the mean of the first one's team.
+        self._payees = slice(agents) if self._rows_per_world > 1 else slice(agents, None)
+        if session.is_macro and len(set(session.sides)) > 1:
+            raise InputError(
+                "under macro actions a row plays for one team: for both, use skills, commands or PettingZoo"
+            )
         self._deciders = np.array([*session.agents, None], object)  # NOBODY is -1.
         self._worlds = np.arange(session.size)
         self._turn: Turn | None = None
@@ -61,7 +66,7 @@ class RowAdapter(Adapter):
         session.hand_in(session.layout.checked(label, actions, (*rows, *self._action_shape)))
 
     def _as_rows(self, outcome: Outcome) -> Turn:
-        observations, masks, accounts = outcome
+        observations, masks, accounts, rewards = outcome
         if not self._session.is_macro:
             rows = self._row_count
             observations, masks = observations.reshape(rows, -1), masks.reshape(rows, masks.size // rows)
@@ -71,11 +76,11 @@ class RowAdapter(Adapter):
         else:
             deciding = self._worlds, accounts[:, LAST_TO_DECIDE]
             observations, masks = observations[deciding], masks[deciding]
-        self._turn = Turn(observations, masks, accounts)
+        self._turn = Turn(observations, masks, accounts, rewards)
         return self._turn
 
     def _rewards(self, turn: Turn) -> NDArray[np.float64]:
-        return (self._signs * turn.accounts[:, PAY, None]).reshape(-1)
+        return turn.rewards[:, self._payees].reshape(-1)
 
     def _decides(self, turn: Turn) -> NDArray[np.object_]:
         return self._deciders[turn.accounts[:, DECIDES]]
@@ -95,8 +100,8 @@ class RowAdapter(Adapter):
             raise InputError("commands are continuous and have no mask; macro actions and skills have one")
         return self._last_turn().masks.astype(bool)
 
-    def _advice(self, keepers: str, takers: str) -> NDArray[Any]:
-        advice = self._session.advice(keepers, takers)
+    def _advice(self, scripts: tuple[str, ...], by_team: dict[str, Any]) -> NDArray[Any]:
+        advice = self._session.advice(scripts, by_team)
         if self._session.is_macro:
             advice = advice[self._worlds, self._last_turn().accounts[:, LAST_TO_DECIDE]]
         return advice.reshape(self._row_count, *self._action_shape)

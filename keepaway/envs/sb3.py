@@ -29,7 +29,7 @@ class KeepawayVecEnv(RowAdapter, VecEnv):
     def __init__(self, worlds: int, render_mode: str | None = None, **options: Any) -> None:
         RowAdapter.__init__(self, Session(check_worlds(worlds), render_mode, **options), row_per_agent=True)
         VecEnv.__init__(self, self._row_count, self._observation_space, self._action_space)
-        self.metadata = metadata()
+        self.metadata = metadata(self.options.game)
         self._next_seeds: NDArray[np.int64] | None = None
         self._waiting, self._began = False, time.time()
 
@@ -56,18 +56,19 @@ class KeepawayVecEnv(RowAdapter, VecEnv):
         session, self._waiting = self._session, False
         last = turn = self._as_rows(session.play())
         names, terminated, truncated = self._endings(last)
-        ended, lengths = terminated | truncated, session.batch.worlds["time"].copy()
-        if ended.any():
+        if (ended := terminated | truncated).any():
+            returns, results = session.returns()[:, self._payees], session.results()
             turn = self._as_rows(session.reset(None, ended))
         infos, dones = self._infos(turn), ended.repeat(self._rows_per_world)
         for row in np.flatnonzero(dones).tolist():
             world, place = divmod(row, self._rows_per_world)
             infos[row] |= {
                 "ending": names[world],
+                **{name: own[world] for name, own in results.items()},
                 "terminal_observation": last.observations[row].copy(),
                 "TimeLimit.truncated": bool(truncated[world]),
                 "episode": {
-                    "r": float(lengths[world] * self._signs[place]),
+                    "r": float(returns[world, place]),
                     "l": int(last.accounts[world, STEPS]),
                     "t": round(time.time() - self._began, 6),
                 },
@@ -81,9 +82,9 @@ class KeepawayVecEnv(RowAdapter, VecEnv):
         """The true state of each row's world, whatever the players can sense."""
         return self._session.states().repeat(self._rows_per_world, axis=0)
 
-    def scripted_actions(self, keepers: str = "hand", takers: str = "hand") -> NDArray[Any]:
+    def scripted_actions(self, *scripts: str, **by_team: str) -> NDArray[Any]:
         """What built-in policies would do now in the agents' places, as `step` takes it."""
-        return self._advice(keepers, takers)
+        return self._advice(scripts, by_team)
 
     def get_images(self) -> list[Any]:
         """One for each world."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from keepaway.jit import pasted
 from keepaway.lanes import WIDTH
+from keepaway.overrides import overridable
 from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
@@ -30,10 +31,12 @@ class Setup(Record):
 
     model: Model
     true_vision: bool
+    senses: bool  # Even with true vision, for scripts that go by their percepts.
     max_cycles: int
     outsiders: int  # One bit for each seat that is played from Python.
     glimpses: bool  # Whether any of those acts from the first cycle, and may not have seen by then.
     followed: int  # Where among the actions a state is that the world must take on. 0 if none is.
+    bodies_drawn: bool
     random_corner: bool
     ball_placed: bool
     ball_start: complex
@@ -52,6 +55,7 @@ class Seat(Record):
     masked: bool  # Whether it is given a mask, which follows from its situation.
     # Its columns in a world's observations and actions.
     observation_start: int
+    view_end: int  # After it come the columns about the match.
     observation_end: int
     action_start: int
     action_end: int
@@ -88,7 +92,7 @@ class Episode(Record):
     finished_cycles: int
     starts: Stream
     situations: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]
-    trail: Annotated[NDArray[np.complex64], Fixed(TRAIL_LENGTH, np.complex64)]  # A ring, indexed by time.
+    trail: Annotated[NDArray[np.complex64], Fixed(TRAIL_LENGTH, np.complex64)]  # A ring, indexed by step.
 
 
 class Queue(Record):
@@ -104,7 +108,7 @@ class Deeds(Record):
     """What lay behind each seat's commands in the cycle just played."""
 
     skills: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]  # NO_SKILL for bare commands.
-    chose: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]  # Between holding and passing.
+    choices: Annotated[NDArray[np.int8], Fixed(2 * MAX_TEAM_SIZE, np.int8)]  # The macro action, or NO_SKILL.
     necks: Annotated[NDArray[np.float64], Fixed(2 * MAX_TEAM_SIZE)]
 
 
@@ -144,9 +148,15 @@ class Game(NamedTuple):
     actions: Row
 
 
+@overridable
+def model_of(setup: Setup, seat: Seat) -> Model:
+    """What a seat's player knows of the physics."""
+    return setup.model
+
+
 @pasted
 def observation_of(game: Game, seat: Seat) -> Row:
-    return game.observations[seat.observation_start : seat.observation_end]
+    return game.observations[seat.observation_start : seat.view_end]
 
 
 @pasted

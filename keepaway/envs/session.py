@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import ACCOUNT_WIDTH, hand_in, settle
+from keepaway.envs.accounts import hand_in
 from keepaway.envs.advice import script_bits
 from keepaway.envs.batch import ALL
 from keepaway.envs.display import Display
@@ -19,12 +19,16 @@ from keepaway.envs.options import AGENT, check_options
 from keepaway.envs.truth import state_scales, write_states
 from keepaway.jit import SOURCE_DIGEST
 from keepaway.players.features import Row
-from keepaway.policies.choices import KEEPER_POLICIES, TAKER_POLICIES
+from keepaway.policies.built_in import load_policy
 from keepaway.policies.interface import MACRO
-from keepaway.sim.task import slot_of
+from keepaway.policies.row_generator import RowGenerator
+from keepaway.sim.chance import cycle_keys
+from keepaway.sim.endings import ENDING_NAMES
+from keepaway.sim.task import ROLES, SOCCER, slot_of
 
 NO_EPISODE = "no episode is under way; call reset() first"
 _MOST_EPISODES = 10**18
+_WINNERS = np.array([None, *ROLES[SOCCER].values()], object)  # By side.
 
 
 class Outcome(NamedTuple):
@@ -33,6 +37,7 @@ class Outcome(NamedTuple):
     observations: NDArray[np.float32]  # (worlds, agents, features)
     masks: NDArray[np.int8]  # (worlds, agents, choices), of which commands have none
     accounts: NDArray[np.int64]  # (worlds, ACCOUNT_WIDTH)
+    rewards: NDArray[np.float64]  # (worlds, agents + 1). The last is for a row that stands for all.
 
 
 class Snapshot(NamedTuple):
@@ -57,10 +62,8 @@ class Session:
         self._party = party = self.batch.parties[AGENT]
         self.layout, self.is_macro = party.layout, party.layout.level == MACRO
         self.agents = tuple(options.names[slot] for slot in party.slots)
-        self.signs: NDArray[np.float64] = np.where(
-            party.slots < len(options.keepers), 1.0, -1.0
-        )  # Takers pay for every cycle.
-        scales = state_scales(self.batch.setup.model, options.names)
+        self.sides = [options.side_of(slot) for slot in party.slots]
+        scales = state_scales(options.game, self.batch.setup.model, options.names)
         self.state_names, self.state_scales = tuple(scales), np.array([*scales.values()], np.float64)
         self.max_steps = np.iinfo(np.int64).max
         seating = self.batch.seats[["level", "shown"]].tolist()
@@ -111,11 +114,30 @@ class Session:
         while not self.games.advance():
             pass
         self.started = True
-        masks = np.empty((self.size, len(party.slots), self.layout.choices), np.int8)
-        accounts = np.empty((self.size, ACCOUNT_WIDTH), np.int64)
-        settle(batch.episodes, batch.worlds, party.slots, self.max_steps, party.masks, masks, accounts)
         observations = batch.observations[:, party.observations].copy()
-        return Outcome(observations.reshape(self.size, len(party.slots), -1), masks, accounts)
+        return Outcome(
+            observations.reshape(self.size, len(party.slots), -1), *batch.settle(party, self.max_steps)
+        )
+
+    def returns(self) -> NDArray[np.float64]:
+        """What the episodes have paid so far, in the shape of the rewards."""
+        episodes, sides = self.batch.episodes, np.array(self.sides)
+        if self.options.game == SOCCER:
+            own = (episodes["worths"] - episodes["first_worths"])[:, self._party.slots]
+        else:
+            own = episodes["paid"][:, None] * sides
+        return np.column_stack([own, own[:, sides == sides[0]].mean(axis=1)])
+
+    def verdict(self, world: int, ending: int) -> dict[str, Any]:
+        """What the infos say of an episode that is over."""
+        return {"ending": ENDING_NAMES[ending]} | {name: own[world] for name, own in self.results().items()}
+
+    def results(self) -> dict[str, NDArray[Any]]:
+        """For each world of soccer, the score and who has won."""
+        if self.options.game != SOCCER:
+            return {}
+        worlds = self.batch.worlds
+        return {"score": worlds["score"].copy(), "winner": _WINNERS[worlds["winner"]]}
 
     def check_started(self) -> None:
         if not self.started:
@@ -127,15 +149,40 @@ class Session:
         write_states(self.batch.worlds, self.batch.players, self.state_scales, states)
         return states
 
-    def advice(self, keepers: object, takers: object) -> NDArray[Any]:
-        """(worlds, agents, *action_shape): what built-in policies would do in the agents' places."""
+    def advice(self, given: tuple[object, ...], named: Mapping[str, object]) -> NDArray[Any]:
+        """(worlds, agents, *action_shape): what each team's script would do in the agents' places."""
         self.check_started()
-        scripts = (
-            checks.choice("keeper policy", keepers, KEEPER_POLICIES),
-            checks.choice("taker policy", takers, TAKER_POLICIES),
+        sport = self.options.sport
+        teams = [*sport.teams.values()]
+        if len(given) > len(teams) or not named.keys() <= set(teams[len(given) :]):
+            raise InputError(f"scripted_actions takes a built-in policy for each of {' and '.join(teams)}")
+        chosen = dict.fromkeys(teams, sport.scripts[0]) | dict(zip(teams, given, strict=False)) | named
+        names = {
+            side: checks.choice(f"{role} policy", chosen[sport.teams[side]], sport.scripts_for(side))
+            for side, role in sport.roles.items()
+        }
+        codes = (
+            0 if name in sport.commanding_scripts else sport.scripts.index(name) for name in names.values()
         )
-        advice, self._has_advised = self.batch.advise(self._party, script_bits(*scripts)), True
+        advice, self._has_advised = self.batch.advise(self._party, script_bits(*codes)), True
+        for agent, side in enumerate(self.sides):
+            if names[side] in sport.commanding_scripts:
+                advice[:, agent] = self._commands_of(names[side], agent)
         return advice[..., 0].astype(np.int64) if self.layout.choices else advice
+
+    def _commands_of(self, name: str, agent: int) -> Any:
+        script = load_policy(name, game=self.options.game)
+        if (script.observations, script.actions) != (self.options.observations, self.options.actions):
+            raise InputError(
+                f"{name} can only be asked with observations={script.observations!r} "
+                f"and actions={script.actions!r}"
+            )
+        seat = self.batch.seats[self._party.slots[agent]]
+        keys = cycle_keys(
+            self.batch.minds["chance"]["counter"][:, self._party.slots[agent]], self.batch.worlds["steps"]
+        )
+        shown = self.batch.observations[:, seat.observation_start : seat.observation_end].copy()
+        return script.act(shown, None, RowGenerator().keyed(keys))
 
     def snapshot(self) -> Snapshot:
         self.check_started()

@@ -1,4 +1,4 @@
-"""The Gymnasium environment, `keepaway/Keepaway-v0`."""
+"""The Gymnasium environments, `keepaway/Keepaway-v0` and `keepaway/Soccer-v0`."""
 
 from typing import Any
 
@@ -8,23 +8,22 @@ from numpy.typing import NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.envs.accounts import DECIDES, ENDING, PAY, end_flags
+from keepaway.envs.accounts import DECIDES, ENDING, end_flags
 from keepaway.envs.adapter import metadata
 from keepaway.envs.rows import RowAdapter, Turn
 from keepaway.envs.session import NO_EPISODE, Session
 from keepaway.players.features import Row
-from keepaway.sim.keepaway_referee import ENDING_NAMES, UNDER_WAY
+from keepaway.sim.endings import UNDER_WAY
 
 
 class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
-    """Under macro actions it plays whichever keeper must decide, and otherwise all the agents at once."""
+    """Under macro actions it plays whichever agent must decide, and otherwise all the agents at once."""
 
     metadata = metadata()
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         super().__init__(Session(1, render_mode, **options))
         self.observation_space, self.action_space = self._observation_space, self._action_space
-        self._sign = float(self._signs[0])
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -42,7 +41,7 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
         terminated, truncated = end_flags(turn.accounts.item(ENDING))
         return (
             turn.observations[0],
-            self._sign * turn.accounts.item(PAY),
+            turn.rewards.item(-1),
             terminated,
             truncated,
             self._info(turn),
@@ -58,9 +57,9 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
         state: Row = self._session.states()[0]
         return state
 
-    def scripted_actions(self, keepers: str = "hand", takers: str = "hand") -> Any:
+    def scripted_actions(self, *scripts: str, **by_team: str) -> Any:
         """What built-in policies would do now in the agents' places, as `step` takes it."""
-        return self._advice(keepers, takers)[0]
+        return self._advice(scripts, by_team)[0]
 
     def render(self) -> Any:
         return self._frames()[0]
@@ -73,5 +72,5 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
         if self._session.is_macro:
             info["decides"] = self._deciders[turn.accounts.item(DECIDES)]
         if (ending := turn.accounts.item(ENDING)) != UNDER_WAY:
-            info["ending"] = ENDING_NAMES[ending]
+            info |= self._session.verdict(0, ending)
         return info

@@ -7,6 +7,7 @@ from keepaway.checks import InputError
 from keepaway.envs.seats import GLIMPSED, PLAYING, Game, Seat, Setup, percepts_of
 from keepaway.hints import overwrite
 from keepaway.jit import kernel, routine
+from keepaway.overrides import overridable
 from keepaway.players.mind import forget_everything
 from keepaway.players.percepts import forget_picture
 from keepaway.policies.interface import SEE
@@ -20,14 +21,14 @@ from keepaway.sim.state import Mover, set_body
 
 Starts = str | dict[str, list[float]]
 
-_NAMED_STARTS = ("benchmark", "random_corner")
 
-
-def check_starts(starts: object, names: tuple[str, ...], region: tuple[float, float]) -> Starts:
+def check_starts(
+    starts: object, kinds: tuple[str, ...], names: tuple[str, ...], region: tuple[float, float]
+) -> Starts:
     if not isinstance(starts, Mapping):
-        if not isinstance(starts, str) or starts not in _NAMED_STARTS:
+        if not isinstance(starts, str) or starts not in kinds:
             raise InputError(
-                f"starts must be {' or '.join(_NAMED_STARTS)}, or give x, y for the ball or players by name, "
+                f"starts must be {' or '.join(kinds)}, or give x, y for the ball or players by name, "
                 f"not {starts!r}"
             )
         return starts
@@ -47,16 +48,27 @@ def check_starts(starts: object, names: tuple[str, ...], region: tuple[float, fl
     return places
 
 
+@overridable
+def take_places(setup: Setup, game: Game) -> None:
+    start_episode(setup.model.params, game.world, game.players, game.episode.starts)
+
+
+@overridable
+def keep_up(setup: Setup, game: Game) -> None:
+    """Deal with what the referee has called, at the start and after each step."""
+
+
 @routine
 def begin(setup: Setup, seats: Rows[Seat], game: Game, all_see: bool) -> None:
     params, episode, world, players = setup.model.params, game.episode, game.world, game.players
     _clear(setup, seats, game)
     open_game(params, world, players, episode.seed, episode.number)
     open_stream(episode.starts, episode.seed, episode.number, STARTS)
-    start_episode(params, world, players, episode.starts)
+    take_places(setup, game)
     # The real server carries bodies and the eyes' phase over. Drawing them keeps episodes independent.
     for index in range(len(players)):
-        set_body(players[index], spread(episode.starts, 180.0))
+        if setup.bodies_drawn:
+            set_body(players[index], spread(episode.starts, 180.0))
         eyes, cycles_ago = players[index].eyes, 1 + pick(episode.starts, 6)
         since_joining = opportunities_until_step(params, 0) - opportunities_until_commands(
             params, -cycles_ago

@@ -10,13 +10,23 @@ from numpy.typing import NDArray
 from keepaway.envs.seats import NO_SKILL, Deeds, Episode, Game
 from keepaway.hints import fetch_ahead, overwrite, rarely
 from keepaway.jit import entry, kernel, pasted, routine
+from keepaway.overrides import overridable
 from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks, rank_from_me
-from keepaway.players.skills import HOLD, INTERCEPT
 from keepaway.records import DTYPES, Record, Rows
-from keepaway.sim.commands import KICK, NOTHING
+from keepaway.sim.commands import NOTHING
+from keepaway.sim.endings import CUT_OFF, UNDER_WAY
 from keepaway.sim.geometry import angle_of, length, squared
-from keepaway.sim.keepaway_referee import CUT_OFF, UNDER_WAY
-from keepaway.sim.state import KICK_FAULT, LEFT, PRESENT, Player, Players, World
+from keepaway.sim.state import (
+    CATCH_FAULT,
+    GOALIE,
+    KICK_FAULT,
+    LEFT,
+    PRESENT,
+    Player,
+    Players,
+    World,
+    is_playing,
+)
 
 Words = NDArray[np.int32]
 
@@ -38,6 +48,12 @@ class Moment(Record):
     ball_y: np.float32
     ball_vx: np.float32
     ball_vy: np.float32
+    # Only soccer fills these.
+    time: np.int32
+    stoppage: np.int32
+    mode: np.int32
+    left_score: np.int32
+    right_score: np.int32
 
 
 class Role(Record):
@@ -180,12 +196,12 @@ def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
     moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 0, UNDER_WAY
     for index in range(len(roles)):
-        role, mind, skill = roles[index], game.minds[index], deeds.skills[index]
+        role, mind = roles[index], game.minds[index]
         role.command, role.argument_1, role.argument_2 = mind.sent_kind, mind.sent_first, mind.sent_second
-        missed = mind.sent_kind == KICK and game.players[index].next_events & KICK_FAULT != 0
+        missed = game.players[index].next_events & (KICK_FAULT | CATCH_FAULT) != 0
         role.obeyed = mind.sent_kind != NOTHING and not missed
-        role.turn_neck, role.skill = deeds.necks[index], skill
-        role.decision = skill - HOLD if deeds.chose[index] and skill < INTERCEPT else NO_SKILL
+        role.turn_neck, role.skill = deeds.necks[index], deeds.skills[index]
+        role.decision = deeds.choices[index]
 
 
 @pasted
@@ -211,11 +227,12 @@ def _add_frame(tape: Any, game: Any) -> None:
     copies = frame[copies_start:].view(np.float32)
     fetch_ahead(tape[min(head.frames + 1, len(tape) - 1)])
     moment.episode, moment.seed, moment.number = episode.label - 1, episode.seed, episode.number
-    moment.cycle = game.world.time
+    moment.cycle = game.world.steps
+    note_standing(episode, game.world, moment)
     moment.ball_x, moment.ball_y = ball.pos.real, ball.pos.imag
     moment.ball_vx, moment.ball_vy = ball.vel.real, ball.vel.imag
     for index in range(count):
-        _note_state(game.players[index], roles[index])
+        _note_state(game.world, game.players[index], roles[index])
         _note_beliefs(game.minds[index], game.tracks[index], head.ignorance, beliefs[index * (1 + count) :])
     for column in range(len(game.observations)):
         copies[column] = game.observations[column]
@@ -223,10 +240,16 @@ def _add_frame(tape: Any, game: Any) -> None:
         copies[len(game.observations) + column] = game.actions[column]
 
 
+@overridable
+def note_standing(episode: Episode, world: World, moment: Any) -> None:
+    """The clock, the mode and the score."""
+
+
 @kernel
-def _note_state(player: Player, role: Any) -> None:
+def _note_state(world: World, player: Player, role: Any) -> None:
     role.x, role.y, role.vx, role.vy = player.pos.real, player.pos.imag, player.vel.real, player.vel.imag
-    role.body, role.neck, role.events = player.body, player.neck, player.events | PRESENT
+    role.body, role.neck = player.body, player.neck
+    role.events = (player.events | PRESENT | GOALIE * player.goalie) * is_playing(world, player)
     role.stamina, role.effort = player.stamina, player.effort
     role.recovery, role.capacity = player.recovery, player.capacity
 

@@ -13,7 +13,7 @@ from keepaway.envs.accounts import ENDING
 from keepaway.envs.adapter import metadata
 from keepaway.envs.rows import RowAdapter, Turn, check_worlds
 from keepaway.envs.session import Session
-from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.endings import UNDER_WAY
 
 Flags = NDArray[np.bool_]
 Infos = dict[str, Any]
@@ -40,7 +40,7 @@ class KeepawayVectorEnv(RowAdapter, VectorEnv[NDArray[np.float32], Any, Any]):
         if max_episode_steps not in (None, -1):
             session.max_steps = checks.whole_number("max_episode_steps", max_episode_steps, 1, 10**18)
         self.num_envs, self.autoreset_mode = session.size, autoreset_mode
-        self.metadata = metadata(autoreset_mode=autoreset_mode)
+        self.metadata |= {"autoreset_mode": autoreset_mode}
         self.single_observation_space, self.single_action_space = self._observation_space, self._action_space
         self.observation_space = batch_space(self._observation_space, self.num_envs)
         self.action_space = batch_space(self._action_space, self.num_envs)
@@ -77,7 +77,8 @@ class KeepawayVectorEnv(RowAdapter, VectorEnv[NDArray[np.float32], Any, Any]):
         everyone, ended = np.ones(self.num_envs, bool), terminated | truncated
         if not ended.any():
             return turn.observations, rewards, terminated, truncated, self._infos(turn, everyone)
-        ending = {"ending": names, "_ending": ended}
+        ending = {"ending": names} | session.results()
+        ending |= {f"_{name}": ended.copy() for name in ending}
         if self.autoreset_mode != AutoresetMode.SAME_STEP:
             return turn.observations, rewards, terminated, truncated, self._infos(turn, everyone) | ending
         last = np.full(self.num_envs, None)
@@ -95,9 +96,9 @@ class KeepawayVectorEnv(RowAdapter, VectorEnv[NDArray[np.float32], Any, Any]):
         """The true state of each world, whatever the players can sense."""
         return self._session.states()
 
-    def scripted_actions(self, keepers: str = "hand", takers: str = "hand") -> NDArray[Any]:
+    def scripted_actions(self, *scripts: str, **by_team: str) -> NDArray[Any]:
         """What built-in policies would do now in the agents' places, as `step` takes it."""
-        return self._advice(keepers, takers)
+        return self._advice(scripts, by_team)
 
     def render(self) -> Any:
         return tuple(self._frames()) if self.render_mode == "rgb_array" else None

@@ -12,7 +12,6 @@ from keepaway.policies.learned.anchored.moves import LAY, ROLL
 from keepaway.policies.learned.anchored.surroundings import AHEAD, ON_BALL, OTHERS
 from keepaway.policies.learned.parts import Indices
 from keepaway.sim.commands import KICK
-from keepaway.sim.state import LEFT
 
 _WIDEST_PASS = 30.0  # Degrees from the team-mate.
 _LEAST_ROLL = 0.7  # Of the way to the team-mate.
@@ -22,8 +21,9 @@ _STOPPED_SHARE, _STOPPED_MARGIN = 0.3, 0.15  # Of the ball's speed, and in metre
 
 def decisions_in(examples: Examples) -> tuple[Examples, Indices]:
     """The rows at which a keeper chose, and its choices."""
-    if examples.setting.side != LEFT:
-        raise InputError("only keepers decide between holding and passing: takers need the level command")
+    if examples.setting.role != "keeper":
+        others = "takers" if examples.setting.role == "taker" else "soccer players"
+        raise InputError(f"only keepers decide between holding and passing: {others} need the level command")
     decisions = all_decisions(examples)
     return examples[decisions >= 0], decisions[decisions >= 0]
 

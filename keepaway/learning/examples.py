@@ -25,7 +25,7 @@ class Examples:
         arguments: (rows, 2), as sent.
         necks: the neck's moment.
         decisions: 0 to hold, k to pass to the k-th nearest team-mate, and -1 where there was none to make.
-            NOT_RECORDED in a log, and for a player who gave commands itself.
+            NOT_RECORDED in a log, in soccer, and for a player who gave commands itself.
         episodes: a number that marks the episode, wherever it is met. No fold splits one.
         runs: numbered from 0. A run is one player's part in one episode.
         players: the number in the team, from 0.

@@ -9,7 +9,7 @@ from keepaway.checks import InputError
 from keepaway.learning.anchoring.effects import fit_effect, neck_anchor
 from keepaway.learning.anchoring.evidence import Evidence
 from keepaway.learning.anchoring.finding import find_moves, fixed_moves, label_moves
-from keepaway.learning.anchoring.places import find_places
+from keepaway.learning.anchoring.places import GOALS, find_places
 from keepaway.learning.anchoring.receivers import find_taste
 from keepaway.learning.decisions import all_decisions, decisions_in
 from keepaway.learning.examples import Examples
@@ -30,7 +30,7 @@ from keepaway.policies.learned.relational.metric import Metric
 from keepaway.policies.learned.relational.qualitative import Qualitative
 from keepaway.qsr.calculi import Calculi
 from keepaway.sim.commands import KICK, TURN
-from keepaway.sim.state import LEFT
+from keepaway.sim.task import SOCCER
 
 Advance = Callable[[float], None]  # Is told the share of the work that is done.
 
@@ -74,8 +74,8 @@ def _check_decisions(labels: Indices) -> None:
 
 def _check_commands(examples: Examples) -> None:
     for kind, name in COMMAND_KINDS.items():
-        # Takers can win the ball without playing it.
-        if kind not in examples.kinds and (kind != KICK or examples.setting.side == LEFT):
+        # Takers can win the ball without playing it, and a sprinter has no use for it.
+        if kind not in examples.kinds and (kind != KICK or examples.setting.role == "keeper"):
             raise InputError(
                 f"a {name} was never seen in these {len(examples):,} commands, so a clone could not {name}: "
                 "give more episodes or other players"
@@ -106,7 +106,7 @@ def _fit_repertoire(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]
         NO_AIMS
         if is_fixed
         else Aims(
-            find_places(Evidence.of(examples, NO_AIMS), rng),
+            GOALS if setting.game == SOCCER else find_places(Evidence.of(examples, NO_AIMS), rng),
             find_taste(examples, all_decisions(examples)),
         )
     )

@@ -18,17 +18,19 @@ from keepaway.learning.examples import NOT_RECORDED, Examples, joined
 from keepaway.learning.resensing import resensed_rows
 from keepaway.observers.frames import Frames
 from keepaway.observers.loading import Source, load_trace
-from keepaway.observers.nearest import options_of_log
+from keepaway.observers.nearest import options_of_log, policies_in
 from keepaway.observers.rebuilding import believed_rows, command_kinds
-from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.schema import Member
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.excerpt import as_slice
+from keepaway.players.egocentric import belief_width
 from keepaway.policies.learned.parts import Indices
-from keepaway.policies.learned.policy import GAME_OPTIONS
 from keepaway.policies.learned.setting import Setting
+from keepaway.policies.sports import sport_of
 from keepaway.records import DTYPES
 from keepaway.sim.params import Params
 from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim.task import KEEPAWAY
 
 Data = Source | list[Source] | tuple[Source, ...]
 
@@ -70,12 +72,12 @@ class Gathering:
             check_same_game(name, game, self.names[0], self.game)
         watched = [_watched(trace, team, players) for trace in traces]
         if len({Member.named(name).side for names in watched for name in names}) > 1:
-            raise InputError("the players to watch must all be keepers, or all takers")
-        options = check_options(self.game | {"keepers": "hand"}, agents=False)
-        side = Member.named(watched[0][0]).side
-        self.setting = Setting.of(len(options.keepers), len(options.takers), side, options.server_values())
-        self.only_decided = all(
-            _policies(trace).get(name) == _DECIDING_PERSON
+            raise InputError(
+                "the players to watch must all be keepers, or all takers, or in soccer all on one side"
+            )
+        self.setting = check_options(self.game, agents=False).setting(Member.named(watched[0][0]).side)
+        self.only_decided = self.setting.game == KEEPAWAY and all(
+            policies_in(trace.header).get(name) == _DECIDING_PERSON
             for trace, names in zip(traces, watched, strict=True)
             for name in names
         )
@@ -120,7 +122,8 @@ def sources_in(data: Sequence[Data]) -> list[Source]:
 
 def check_same_game(name: str, game: dict[str, Any], other_name: str, other: dict[str, Any]) -> None:
     ours, theirs = (
-        {"task": each["task"], "vision": each["vision"]} | _physics(each) for each in (game, other)
+        {"game": each.get("game", KEEPAWAY), "task": each["task"], "vision": each["vision"]} | _physics(each)
+        for each in (game, other)
     )
     for option, value in ours.items():
         if value != theirs[option]:
@@ -132,7 +135,7 @@ def check_same_game(name: str, game: dict[str, Any], other_name: str, other: dic
 
 def _physics(game: dict[str, Any]) -> dict[str, Any]:
     """A log has no preset, only the parameters that follow from one."""
-    values = check_options(game | {"keepers": "hand"}, agents=False).server_values()
+    values = check_options(game, agents=False).server_values()
     return {name: values[name] for name in DTYPES[Params].names or () if name in values}
 
 
@@ -140,10 +143,9 @@ def _playable(name: str, trace: Trace) -> Trace:
     header = trace.header
     if header.source not in ("simulation", "rcg"):
         raise InputError(f"{name} is an .{header.source}, which has no positions; give the game's .rcg")
-    if header.game != KEEPAWAY:
-        raise InputError(f"{name} is a game of {header.game}, and only keepaway can be imitated")
-    if len({Member.named(player).side for player in header.players}) < 2:
-        raise InputError(f"{name} lacks a team: it takes both keepers and takers")
+    if len({Member.named(player).side for player in header.players}) < 2 and not header.options:
+        teams = "keepers and takers" if header.game == KEEPAWAY else "left and right"
+        raise InputError(f"{name} lacks a team: it takes both {teams}")
     if f"{header.players[0]}_command" not in trace:
         raise InputError(f"{name} has no commands to learn from: {header.why_no_commands}")
     return trace
@@ -157,22 +159,22 @@ def _game_of(trace: Trace) -> dict[str, Any]:
         options = options_of_log(
             trace.header, {360: "360", 60: "cone_sync", 120: "cone_sync"}.get(round(usual), "cone")
         )
-    return {name: options[name] for name in GAME_OPTIONS}
-
-
-def _policies(trace: Trace) -> dict[str, str]:
-    options = trace.header.options
-    return dict(zip(trace.players, options["keepers"] + options["takers"], strict=True)) if options else {}
+    return {name: options[name] for name in sport_of(trace.header.game).game_options}
 
 
 def _watched(trace: Trace, team: object, players: object) -> list[str]:
-    """Left open, they are the people who played, or else the keepers."""
+    """Left open, they are the people who played, or else the keepers or the left team."""
     header = trace.header
-    teams = {name: side for name, side in zip(header.teams, (LEFT, RIGHT), strict=True) if name} | TEAMS
+    teams = {name: side for name, side in zip(header.teams[::-1], (RIGHT, LEFT), strict=True) if name}
+    teams |= {
+        name: side for name, side in TEAMS.items() if header.game == KEEPAWAY or name in ("left", "right")
+    }
     side = None if team is None else teams[checks.choice("team", team, teams)]
     members = [name for name in header.players if Member.named(name).side == (side or LEFT)]
+    if not members:
+        raise InputError(f"nobody played on the {team}")
     if players is None:
-        return [name for name in members if _policies(trace).get(name) in PEOPLE] or members
+        return [name for name in members if policies_in(trace.header).get(name) in PEOPLE] or members
     is_list = isinstance(players, list | tuple | range | np.ndarray)
     listed = checks.plain(players) if is_list else str(players).split(",")
     by_name = {str(Member.named(name).number): name for name in members}
@@ -220,7 +222,8 @@ def _frames(share: _Share) -> Iterator[Frames]:
 
 def _note_other_commands(share: _Share) -> None:
     columns, others = [f"{player}_command" for player in share.players], Counter[str]()
-    for frames in share.trace.batches(["episode", *columns]) if share.trace.header.options is None else ():
+    has_none = share.trace.header.options and share.trace.header.game == KEEPAWAY
+    for frames in () if has_none else share.trace.batches(["episode", *columns]):
         names = frames.stack(columns)[np.isin(frames["episode"], share.labels)]
         others.update(names[(command_kinds(names) < 0) & (names != "")].tolist())
     if others:
@@ -239,9 +242,12 @@ def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -
         sent = frames.stack([f"{player}_{part}" for part in ("argument_1", "argument_2", "turn_neck")])
         rows: Indices = np.flatnonzero((kinds >= 0) & ~frames["final"] & np.isfinite(sent).all(axis=1))
         grounds = believed_rows(setting.models, frames, rows, player, False, setting.belief_width)
+        beliefs = grounds if resensed is None else resensed[rows, frames.players.index(player)]
+        # What the referee called is in the log, and not in the game that followed it.
+        beliefs[:, belief_width(setting.players) :] = grounds[:, belief_width(setting.players) :]
         yield Examples(
             setting,
-            beliefs=grounds if resensed is None else resensed[rows, frames.players.index(player)],
+            beliefs=beliefs,
             grounds=grounds,
             kinds=kinds[rows],
             arguments=sent[rows, :2].astype(np.float64),
@@ -255,7 +261,7 @@ def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -
 
 
 def _decisions(frames: Frames, player: str) -> NDArray[np.int64]:
-    if frames.header.options is None:
+    if frames.header.options is None or frames.header.game != KEEPAWAY:
         return np.full(len(frames), NOT_RECORDED)
     return np.where(frames[f"{player}_skill"] == "", NOT_RECORDED, frames[f"{player}_decision"]).astype(
         np.int64

@@ -14,7 +14,7 @@ from keepaway.learning.gathering import MOST_ROWS, Gathering, check_same_game
 from keepaway.learning.recipe import Recipe
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.pupil import Pupil
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import KEEPAWAY
 
 RECORDED = "recorded"
 
@@ -34,7 +34,9 @@ class Material:
         inputs = {}
         if not gathering.has_logs:
             inputs[RECORDED] = gathering.examples
-        if gathering.has_logs and recipe.beliefs != "rebuilt":
+        # A soccer player sees too little of the true state for that to be worth a trial.
+        tries_logged = recipe.beliefs == "best" and gathering.setting.game == KEEPAWAY
+        if gathering.has_logs and (tries_logged or recipe.beliefs == "logged"):
             inputs["logged"] = gathering.examples
         if gathering.has_logs and recipe.beliefs != "logged":
             inputs["rebuilt"] = gathering.resensed(recipe.seed)
@@ -83,4 +85,4 @@ def _pupil_of(examples: Examples, player: int, recipe: Recipe, advance: Advance)
     try:
         return fit_pupil(examples[examples.players == player], recipe, advance)
     except InputError as error:
-        raise InputError(f"{ROLES[examples.setting.side]}_{player}: {error}") from None
+        raise InputError(f"{examples.setting.role}_{player}: {error}") from None

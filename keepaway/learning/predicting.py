@@ -13,7 +13,6 @@ from keepaway.players.egocentric import HAS_BALL
 from keepaway.players.skills import OFF_BALL, ON_BALL
 from keepaway.policies import Policy
 from keepaway.policies.built_in import FromFile
-from keepaway.policies.interface import action_names
 from keepaway.policies.learned.actors import COMMAND_KINDS
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices, Table
@@ -39,7 +38,7 @@ def questions_for(policy: Policy, examples: Examples) -> Questions:
         )
     if policy.actions == "commands":
         return Questions(examples, examples.kinds - DASH, tuple(COMMAND_KINDS.values()))
-    return Questions(*decisions_in(examples), action_names("macro", examples.setting.keepers))
+    return Questions(*decisions_in(examples), examples.setting.action_names("macro"))
 
 
 def predictions(policy: Policy, examples: Examples) -> Indices:
@@ -64,7 +63,7 @@ def pupils_answers(pupil: Pupil, examples: Examples) -> Indices:
 def _asked(policy: Policy, examples: Examples) -> Indices:
     """One with memory is led through each run a cycle at a time."""
     setting, shown = examples.setting, observed(policy.observations, examples.setting, examples.beliefs)
-    layout = Layout(setting.models[0], setting.keepers, setting.takers, policy.observations, policy.actions)
+    layout = Layout.of(setting, policy.observations, policy.actions)
     masks = layout.masks(0)[np.where(examples.beliefs[:, HAS_BALL] > 0, ON_BALL, OFF_BALL)]
     if isinstance(policy, FromFile) and policy.user.remembers:
         given: Any = []
@@ -83,5 +82,6 @@ def _asked(policy: Policy, examples: Examples) -> Indices:
 def observed(view: str, setting: Setting, beliefs: Table) -> Table:
     if view == "belief":
         return beliefs
-    convert = relation_rows if view == "qsr" else features_from_beliefs
-    return convert(setting.models, setting.players, beliefs)
+    if view == "qsr":
+        return relation_rows(setting.models, setting.players, beliefs)
+    return features_from_beliefs(setting, beliefs)

@@ -17,7 +17,7 @@ class Episode(Frames):
         label: its value in the column `episode`.
         seed, number: what settles its chance, in a simulation. Otherwise None.
         length: in cycles.
-        ending: "out", "taken", "cut_off", "time_over", or "unknown" where a log does not tell.
+        ending: such as "out", "taken" or "time_over", or "unknown" where a log does not tell.
             None if it was left unfinished.
     """
 

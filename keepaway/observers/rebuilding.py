@@ -9,16 +9,21 @@ from numpy.typing import NDArray
 from keepaway.hints import overwrite
 from keepaway.jit import entry
 from keepaway.observers.frames import Frames
+from keepaway.observers.nearest import game_of
 from keepaway.observers.schema import BALL_PARTS, BELIEF_PARTS, BODY_COMMANDS, Member, belief_column
 from keepaway.players.command_box import command_rows
-from keepaway.players.egocentric import read_beliefs, write_beliefs
-from keepaway.players.features import UNKNOWN, Sheet, feature_count, keeper_count, write_features
+from keepaway.players.egocentric import read_beliefs, write_beliefs, write_match
+from keepaway.players.features import UNKNOWN, Sheet, write_features
 from keepaway.players.mind import NEVER, Mind, Track, Tracks
 from keepaway.players.model import Model
+from keepaway.players.percepts import with_marks_turned
+from keepaway.policies.learned.setting import Setting
+from keepaway.policies.sports import sport_of
 from keepaway.records import Rows, zeros
 from keepaway.sim.body_sense import sense_body
 from keepaway.sim.commands import DASH, KICK, TURN
-from keepaway.sim.state import Player
+from keepaway.sim.state import LEFT, Player
+from keepaway.sim.task import KEEPAWAY
 
 Table = NDArray[np.float32]
 Chosen = NDArray[np.intp]
@@ -30,7 +35,7 @@ def believed_rows(
     """A player's "features" or "belief" in some frames. In a log the true state stands in for beliefs."""
     me, header = Member.named(player), frames.header
     mates = [name for name in frames.players if Member.named(name).side == me.side]
-    minds = zeros(Mind, 1)
+    minds = _minds(frames, rows, player)
     minds["side"], minds["me"], minds["team_size"] = me.side, mates.index(player), len(mates)
     others = [name for name in frames.players if name not in mates]
     balls, tracks = (_tracks(frames, rows, player, things) for things in (["ball"], mates + others))
@@ -41,6 +46,15 @@ def believed_rows(
     bodies = np.nan_to_num(bodies).astype(np.float64)
     _observe(models, minds, *room, balls, tracks, bodies, senses, as_features, observations)
     return observations
+
+
+def _minds(frames: Frames, rows: Chosen, player: str) -> Any:
+    """One for all the rows, or in soccer one for each."""
+    if frames.header.game == KEEPAWAY:
+        return zeros(Mind, 1)
+    from keepaway.observers.matches import soccer_minds
+
+    return soccer_minds(game_of(frames.header), frames, rows, player)
 
 
 def _tracks(frames: Frames, rows: Chosen, player: str, things: Sequence[str]) -> Any:
@@ -77,11 +91,13 @@ def _observe(
     as_features: bool,
     observations: Table,
 ) -> None:
-    model, mind, player = models[0], minds[0], players[0]
+    model, player = models[0], players[0]
     for at in range(len(observations)):
+        mind = minds[min(at, len(minds) - 1)]
         overwrite(mind.ball, balls[at][0])
         player.neck, mind.stamina, mind.effort = bodies[at, 0], bodies[at, 1], bodies[at, 2]
         mind.neck = sense_body(player).neck if senses else player.neck
+        write_match(model, mind, tracks[at], observations[at])
         if as_features:
             write_features(model, mind, tracks[at], sheets[0], observations[at])
         else:
@@ -97,29 +113,34 @@ def percept_rows(frames: Frames, rows: Chosen, player: str, names: Sequence[str]
         values = frames[f"{player}_senses_{f'{thing}_{witness}' if witness else name}"][rows]
         missing = UNKNOWN if part == "distance" else 0.0
         columns.append(~np.isnan(values) if witness else np.where(np.isnan(values), missing, values / scale))
-    return np.stack(columns, axis=1).astype(np.float32).clip(-1.0, 1.0)
+    table = np.stack(columns).astype(np.float32).clip(-1.0, 1.0)
+    is_turned = frames.header.game != KEEPAWAY and Member.named(player).side != LEFT
+    return np.ascontiguousarray((with_marks_turned(table) if is_turned else table).T)
 
 
-def command_kinds(names: NDArray[np.str_]) -> NDArray[np.int64]:
-    """DASH, TURN or KICK, and -1 for any other."""
-    return np.select([names == BODY_COMMANDS[kind] for kind in (DASH, TURN, KICK)], [DASH, TURN, KICK], -1)
+def command_kinds(names: NDArray[np.str_], kinds: Sequence[int] = (DASH, TURN, KICK)) -> NDArray[np.int64]:
+    """-1 for any but these kinds."""
+    return np.select([names == BODY_COMMANDS[kind] for kind in kinds], [*kinds], -1)
 
 
 def sent_rows(models: Rows[Model], frames: Frames, rows: Chosen, player: str) -> Table:
     """No command, or one that the environments lack, is a dash with no power."""
-    kinds = command_kinds(frames[f"{player}_command"][rows])
+    names = sport_of(frames.header.game).command_names
+    kinds = command_kinds(
+        frames[f"{player}_command"][rows], [k for k, name in BODY_COMMANDS.items() if name in names]
+    )
     parts = ("argument_1", "argument_2", "turn_neck")
     arguments = np.stack([frames[f"{player}_{part}"][rows] for part in parts], axis=1)
     arguments[kinds < 0, :2] = 0.0
-    return command_rows(models, kinds, arguments)
+    return command_rows(models, kinds, arguments, len(names))
 
 
-def features_from_beliefs(models: Rows[Model], players: int, beliefs: Table) -> Table:
+def features_from_beliefs(setting: Setting, beliefs: Table) -> Table:
     """Rows of "features" from those of "belief", which lack the places of players who are out of mind."""
-    mind, tracks = zeros(Mind, 1), zeros(Track, players)
-    read_beliefs(models[0], beliefs[0], mind[0], tracks)
-    features = np.zeros((len(beliefs), feature_count(keeper_count(mind[0], tracks), players)), np.float32)
-    _reobserve(models, mind, tracks, zeros(Sheet, 1), beliefs, features)
+    features = np.zeros((len(beliefs), setting.width_of("features")), np.float32)
+    _reobserve(
+        setting.models, setting.minds(1), zeros(Track, setting.players), zeros(Sheet, 1), beliefs, features
+    )
     return features
 
 
@@ -134,4 +155,5 @@ def _reobserve(
 ) -> None:
     for at in range(len(beliefs)):
         read_beliefs(models[0], beliefs[at], minds[0], tracks)
+        write_match(models[0], minds[0], tracks, features[at])
         write_features(models[0], minds[0], tracks, sheets[0], features[at])

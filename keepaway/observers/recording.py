@@ -14,15 +14,13 @@ from keepaway.checks import InputError
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import Options
 from keepaway.envs.tape import NO_TAPE, Tape, Words
+from keepaway.envs.teams import team_labels
 from keepaway.hints import fetch_ahead, from_the_start
 from keepaway.jit import entry
-from keepaway.observers.schema import (
-    KEEPAWAY,
-    Header,
-)
+from keepaway.observers.schema import Header
 from keepaway.observers.store import TraceWriter
 from keepaway.observers.tabulator import Tabulator
-from keepaway.sim.player_types import default_type
+from keepaway.sim.task import KEEPAWAY
 
 # Parquet costs least for each frame in parts of about this size.
 _PART_BYTES = 32 << 20
@@ -32,17 +30,17 @@ _BLOCK = 256
 
 
 def header_of(options: Options) -> Header:
-    values = options.server_values()
+    values, is_keepaway = options.server_values(), options.game == KEEPAWAY
     players = {name.removeprefix("player::"): value for name, value in values.items() if "::" in name}
     return Header(
         source="simulation",
-        game=KEEPAWAY,
+        game=options.game,
         players=options.names,
-        teams=("keepers", "takers"),
-        score=(0, 0),
+        teams=("keepers", "takers") if is_keepaway else team_labels(options),
+        score=(0, 0) if is_keepaway else None,
         server_params={name: value for name, value in values.items() if "::" not in name},
         player_params=players,
-        player_types=[{"id": 0} | default_type(values)],
+        player_types=[{"id": number} | kind for number, kind in enumerate(options.types()[0])],
         options=options.as_json(),
         policy_hashes=options.policy_hashes(),
     )

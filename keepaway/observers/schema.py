@@ -1,4 +1,4 @@
-"""What a trace holds. docs/trace-format.md is its definition, and a change to either raises FORMAT."""
+"""What a trace holds. docs/trace-format.md is its definition, and a change of meaning raises FORMAT."""
 
 import json
 from collections.abc import Sequence
@@ -10,14 +10,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from keepaway import __version__
-from keepaway.sim import commands, task
-from keepaway.sim.keepaway_referee import ENDING_NAMES
-from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim import commands
+from keepaway.sim.endings import ENDING_NAMES
+from keepaway.sim.task import ROLES
 
 FORMAT = 1
-
-KEEPAWAY, SOCCER = "keepaway", "soccer"
-ROLES = {KEEPAWAY: task.ROLES, SOCCER: {LEFT: "left", RIGHT: "right"}}
 
 BALL_PARTS = ("x", "y", "vx", "vy")
 STATE_PARTS = (*BALL_PARTS, "body", "neck", "stamina", "effort", "recovery", "capacity", "events")
@@ -38,8 +35,8 @@ BODY_COMMANDS = {
     commands.CATCH: "catch",
     commands.MOVE: "move",
 }
-TIME_OVER, UNKNOWN = max(ENDING_NAMES) + 1, max(ENDING_NAMES) + 2
-ENDINGS = ENDING_NAMES | {TIME_OVER: "time_over", UNKNOWN: "unknown"}
+UNKNOWN = max(ENDING_NAMES) + 1
+ENDINGS = ENDING_NAMES | {UNKNOWN: "unknown"}
 
 
 class Member(NamedTuple):

@@ -14,15 +14,18 @@ from keepaway.checks import InputError
 from keepaway.envs.layout import Layout
 from keepaway.envs.options import AGENT
 from keepaway.observers.frames import Frames
+from keepaway.observers.nearest import acting_params, policies_in, team_sizes_in
 from keepaway.observers.rebuilding import Chosen, Table, believed_rows, percept_rows, sent_rows
-from keepaway.observers.schema import KEEPAWAY, Header, Member
+from keepaway.observers.schema import Header, Member
 from keepaway.players.egocentric import belief_width
 from keepaway.players.model import Model, make_model
 from keepaway.policies.interface import COMMANDS, FEATURES, LEVELS, MACRO, QSR, SEE, VIEWS
 from keepaway.policies.learned.relational.relations_view import relation_rows
-from keepaway.records import DTYPES, zeros
-from keepaway.sim.params import Params, Values, filled, resolve
+from keepaway.policies.sports import sport_of
+from keepaway.records import zeros
+from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.state import LEFT, NOBODY
+from keepaway.sim.task import KEEPAWAY
 
 _FOR_LOGS = {"actions": "commands", "observations": "belief"}
 
@@ -33,8 +36,8 @@ class Steps:
 
     Attributes:
         observations: by agent, (T + 1, features). Action t answers observation t.
-        actions: by agent, (T,) choices or (T, 9) commands. A macro action that is ignored is 0.
-        rewards: by agent, (T,).
+        actions: by agent, (T,) choices or (T, columns) of commands. A macro action that is ignored is 0.
+        rewards: by agent, (T,). In soccer they are goals, without any shaping.
         cycles: (T + 1,), the cycle of each observation.
         decides: under macro actions, the agent who must act in each step, or None if nobody.
         terminated, truncated: the flags of the last step.
@@ -71,12 +74,15 @@ class Stepper:
         observations: str | None,
         agents: Sequence[str] | str | None,
     ) -> None:
-        if header.game != KEEPAWAY:
-            raise InputError(f"steps are those of the keepaway environment, and this is {header.game}")
+        if header.game != KEEPAWAY and not header.options:
+            raise InputError(f"steps are those of a simulation or a keepaway log, and this is {header.game}")
+        sport = sport_of(header.game)
         if header.source not in ("simulation", "rcg"):
             raise InputError(f"an .{header.source} has no positions to observe; use the game's .rcg")
         self._recorded = recorded = header.options or _FOR_LOGS
-        self.actions = checks.choice("actions", recorded["actions"] if actions is None else actions, LEVELS)
+        self.actions = checks.choice(
+            "actions", recorded["actions"] if actions is None else actions, sport.levels
+        )
         self.observations = checks.choice(
             "observations", recorded["observations"] if observations is None else observations, VIEWS
         )
@@ -86,20 +92,21 @@ class Stepper:
                 "use actions='commands', with observations='belief', 'features' or 'qsr'"
             )
         keepers = [player for player in header.players if Member.named(player).side == LEFT]
-        if not 0 < len(keepers) < len(header.players):
+        if not (header.options or 0 < len(keepers) < len(header.players)):
             raise InputError("steps need both keepers and takers, and this game lacks a team")
-        policies = [*recorded.get("keepers", ()), *recorded.get("takers", ())]
-        self._callers = [name for name, by in zip(header.players, policies, strict=False) if by == AGENT]
+        self._callers = [name for name, by in policies_in(header).items() if by == AGENT]
         self.agents = _checked_agents(
             header.players, (self._callers or keepers) if agents is None else agents
         )
-        if LEVELS[self.actions] == MACRO and not set(self.agents) <= set(keepers):
+        if LEVELS[self.actions] == MACRO and not all(
+            sport.decides(Member.named(one).side) for one in self.agents
+        ):
             raise InputError(
                 "macro actions are a keeper's, to hold or pass: a taker needs skills or commands"
             )
         self._models = _models_for(json.dumps(acting_params(header)))
         self.sizes = team_sizes_in(header)
-        self.layout = Layout(self._models[0], *self.sizes, self.observations, self.actions)
+        self.layout = Layout(sport, self._models[0], self.sizes, self.observations, self.actions)
 
     def steps(self, frames: Frames, length: int, ending: str | None, terminated: bool) -> Steps:
         """`frames` are those of one episode."""
@@ -118,7 +125,10 @@ class Stepper:
             rows, last, length = rows[:-1], rows[-1], cycles[rows[-1]]
         shown, deciders = np.append(rows, last), deciders[: len(rows)]
         times = np.append(cycles[rows], length)
-        pay = np.diff(times[1:], prepend=cycles[0]).astype(np.float64)
+        earned = np.append(cycles[0], times[1:])
+        if frames.header.game != KEEPAWAY:
+            earned = (frames["left_score"] - frames["right_score"])[np.append(0, shown[1:])]
+        pay = np.diff(earned).astype(np.float64)
 
         actions = {}
         for index, agent in enumerate(self.agents):
@@ -151,15 +161,18 @@ class Stepper:
             shown = frames.stack([f"{agent}_observes_{name}" for name in layout.feature_names])[rows]
             if not np.isnan(shown).any():  # Under macro actions nothing is shown between steps.
                 return shown
-        if layout.view == SEE:
-            return percept_rows(frames, rows, agent, layout.feature_names, layout.feature_scales)
-        if layout.view == QSR:
-            players = sum(self.sizes)
-            beliefs = believed_rows(self._models, frames, rows, agent, False, belief_width(players))
-            return relation_rows(self._models, players, beliefs)
-        return believed_rows(
-            self._models, frames, rows, agent, layout.view == FEATURES, len(layout.feature_names)
+        if layout.view == FEATURES:
+            return believed_rows(self._models, frames, rows, agent, True, len(layout.feature_names))
+        players, end = sum(self.sizes), len(layout.feature_names) - layout.match_width
+        beliefs = believed_rows(
+            self._models, frames, rows, agent, False, belief_width(players) + layout.match_width
         )
+        if layout.view == SEE:
+            percepts = percept_rows(
+                frames, rows, agent, layout.feature_names[:end], layout.feature_scales[:end]
+            )
+            return np.hstack([percepts, beliefs[:, belief_width(players) :]])
+        return relation_rows(self._models, players, beliefs) if layout.view == QSR else beliefs
 
     def _actions(self, frames: Frames, rows: Chosen, agent: str) -> NDArray[Any]:
         layout = self.layout
@@ -182,20 +195,6 @@ class Stepper:
 
 def lacks_commands(frames: Frames) -> bool:
     return frames.header.source == "rcg" and bool(np.isnan(frames.each("argument_1")).any())
-
-
-def team_sizes_in(header: Header) -> tuple[int, int]:
-    keepers = sum(Member.named(player).side == LEFT for player in header.players)
-    return keepers, len(header.players) - keepers
-
-
-def acting_params(header: Header) -> Values:
-    """Those of the server's parameters that a trace states and that act in the simulation."""
-    return {
-        name: header.server_params[name]
-        for name in DTYPES[Params].names or ()
-        if name in header.server_params
-    }
 
 
 @lru_cache(maxsize=8)

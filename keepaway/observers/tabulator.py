@@ -10,11 +10,15 @@ from keepaway.envs.options import AGENT, Options
 from keepaway.envs.tape import Words, frame_layout
 from keepaway.observers.percepts import percept_columns
 from keepaway.observers.schema import BELIEF_PARTS, BODY_COMMANDS, ENDINGS, as_labels, as_table, belief_column
-from keepaway.players.percepts import percept_scales
-from keepaway.players.skills import IDLE, skills_by_name
+from keepaway.players.percepts import percept_scales, with_marks_turned
+from keepaway.players.skills import IDLE
 from keepaway.policies.interface import MACRO
+from keepaway.sim.modes import MODES
+from keepaway.sim.state import LEFT
+from keepaway.sim.task import SOCCER
 
 _WIDE = ("episode", "seed", "number")  # They take two words each, and come first.
+_STANDING = ("time", "stoppage", "mode", "left_score", "right_score")
 
 
 class Tabulator:
@@ -23,8 +27,9 @@ class Tabulator:
         self._scales = percept_scales(batch.setup.model, len(self._names)) if percepts else {}
         self.layout = frame_layout(len(self._names), batch.observations.shape[1], batch.actions.shape[1])
         # Takers pass and mark among as many as there are on either side.
-        skills = skills_by_name(max(len(options.keepers), len(options.takers))) | {"idle": IDLE}
-        self._labels = {"ending": ENDINGS, "command": BODY_COMMANDS}
+        skills = options.sport.skills((max(options.sizes),) * 2) | {"idle": IDLE}
+        self._is_soccer = options.game == SOCCER
+        self._labels = {"ending": ENDINGS, "command": BODY_COMMANDS, "mode": dict(enumerate(MODES))}
         self._labels["skill"] = {skill: name for name, skill in skills.items()}
 
         # A frame in which each word holds its own place.
@@ -32,7 +37,10 @@ class Tabulator:
         self._observations, self._actions = (
             frame[name].view(np.int32) for name in ("observations", "actions")
         )
-        fields = {part: (frame["moment"], part) for part in frame["moment"].dtype.names if part not in _WIDE}
+        left_out = _WIDE if self._is_soccer else _WIDE + _STANDING
+        fields = {
+            part: (frame["moment"], part) for part in frame["moment"].dtype.names if part not in left_out
+        }
         for player, role in zip(self._names, frame["roles"], strict=True):
             fields |= {f"{player}_{part}": (role, part) for part in role.dtype.names}
         for player, beliefs in zip(self._names, frame["beliefs"], strict=True):
@@ -56,7 +64,10 @@ class Tabulator:
                 columns[name] = words[place] != 0 if part in ("final", "obeyed") else words[place].view(kind)
         for player, seat in zip(self._names, self._seats, strict=True) if self._scales else ():
             rows = words[self._observations[seat.percepts_start : seat.percepts_end]].view(np.float32)
-            columns |= percept_columns(player, self._scales, rows)
+            is_turned = self._is_soccer and seat.new_player.side != LEFT
+            columns |= percept_columns(player, self._scales, with_marks_turned(rows) if is_turned else rows)
+        for player, seat in zip(self._names, self._seats, strict=True) if self._is_soccer else ():
+            columns[f"{player}_type"] = np.full(words.shape[1], seat.new_player.type_id, np.int32)
         return as_table(columns | self._callers_view(words, columns))
 
     def _callers_view(self, words: Words, columns: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A player's beliefs as a row in [-1, 1], with everything else placed in the frame of its own body."""
 
 from keepaway.jit import kernel, routine
+from keepaway.overrides import overridable
 from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
 from keepaway.players.mind import FORGOTTEN, Mind, Track, Tracks, has_ball, is_known, knows_ball, rank_from_me
 from keepaway.players.model import Model
@@ -12,7 +13,7 @@ AGE_SCALE = 12.0
 _SELF = ("known", "x", "y", "cos", "sin", "vx", "vy", "neck", "stamina", "effort", "has_ball", "is_keeper")
 _BALL = ("known", "x", "y", "distance", "angle", "vx", "vy", "age")
 _OTHER = (*_BALL, "cos", "sin", "is_mate")
-HAS_BALL, IS_KEEPER = _SELF.index("has_ball"), _SELF.index("is_keeper")
+STAMINA, HAS_BALL, IS_KEEPER = map(_SELF.index, ("stamina", "has_ball", "is_keeper"))
 _OTHERS_START = len(_SELF) + len(_BALL)
 
 
@@ -45,6 +46,21 @@ def write_vector(row: Row, column: int, vector: complex) -> None:
     row[column], row[column + 1] = clamp(vector.real, -1.0, 1.0), clamp(vector.imag, -1.0, 1.0)
 
 
+@overridable
+def is_keeper(mind: Mind) -> bool:
+    return mind.side == LEFT
+
+
+@overridable
+def write_match(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
+    """Fill the columns that every observation of soccer ends with."""
+
+
+@overridable
+def read_match(model: Model, row: Row, mind: Mind) -> None:
+    """Undo `write_match`."""
+
+
 @routine
 def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
     """Team-mates come before opponents, and each group nearest first, as the skills number them."""
@@ -55,7 +71,7 @@ def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
     write_vector(row, 5, seen_along(me.heading, me.vel) * (1.0 / params.ball_speed_max))
     row[7] = clamp(mind.neck / ANGLE_SCALE, -1.0, 1.0)
     row[8], row[9] = mind.stamina / stamina_scale(model), min(1.0, mind.effort / params.effort_init)
-    row[10], row[11] = has_ball(model, mind, tracks), mind.side == LEFT
+    row[10], row[11] = has_ball(model, mind, tracks), is_keeper(mind)
     _write_track(model, me, mind.ball, knows_ball(mind), row, len(_SELF))
     for index in range(len(tracks)):
         if index == mind.me:
@@ -94,6 +110,7 @@ def read_beliefs(model: Model, row: Row, mind: Mind, tracks: Tracks) -> None:
         _read_track(model, me, row, start, tracks[index])
         tracks[index].heading = complex(row[start + 8], row[start + 9]) * me.heading
         mind.team_size += row[start + 10] > 0.0
+    read_match(model, row, mind)
 
 
 @kernel

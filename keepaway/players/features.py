@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from keepaway.jit import kernel, routine
 from keepaway.lanes import WIDTH, Column, Lanes, OneSet, load, points, root, select, spread_out, store
+from keepaway.overrides import overridable
 from keepaway.players.mind import NEVER, PLAYER_MEMORY, Mind, Tracks
 from keepaway.players.model import Model
 from keepaway.records import Fixed, Record
@@ -74,7 +75,7 @@ def feature_count(keepers: int, players: int) -> int:
     return 2 * (keepers + players) - 3
 
 
-@kernel
+@overridable
 def write_features(model: Model, mind: Mind, tracks: Tracks, sheet: Sheet, row: Row) -> None:
     enter_beliefs(mind, tracks, sheet, 0)
     work_out_features(model, keeper_count(mind, tracks), len(tracks), sheet)

@@ -23,7 +23,7 @@ _LONGEST_PASS = 200  # Cycles.
 
 
 @kernel
-def _kick(model: Model, mind: Mind, tracks: Tracks, rate: float, push: complex) -> Command:
+def kick_with(model: Model, mind: Mind, tracks: Tracks, rate: float, push: complex) -> Command:
     power = min(length(push) / rate, model.params.maxpower)
     return Command(KICK, power, angle_of(seen_along(tracks[mind.me].heading, push)))
 
@@ -41,7 +41,7 @@ def _push_to_stop(model: Model, mind: Mind, rate: float, me_next: complex) -> co
 
 
 @kernel
-def _push_to_place(
+def push_to_place(
     model: Model, mind: Mind, rate: float, me_next: complex, way: complex, ratio: float
 ) -> complex:
     """Lay the ball beside me, `ratio` of the way from touching to out of reach."""
@@ -67,7 +67,7 @@ def hold(model: Model, mind: Mind, tracks: Tracks, ratio: float) -> Command:
     if in_place and within(ball_after(model, mind, 1) - me_next, 0.85 * model.reach):
         return turn_toward(model, me, complex(HALF_LENGTH, 0.0), 1)
     rate = own_kick_rate(model, mind, tracks)
-    return _kick(model, mind, tracks, rate, _push_to_place(model, mind, rate, me_next, way, ratio))
+    return kick_with(model, mind, tracks, rate, push_to_place(model, mind, rate, me_next, way, ratio))
 
 
 @kernel
@@ -103,5 +103,5 @@ def pass_to(model: Model, mind: Mind, tracks: Tracks, target: complex, arrival: 
         pressed = nearest_opponent(mind, tracks, ball.pos)[1] < 2.0**2
         ready = within(aim * speed - ball.vel, (1.3 if pressed else 1.05) * rate * params.maxpower)
     if not ready:
-        push = _push_to_place(model, mind, rate, me_next, me.heading, 0.16)
-    return _kick(model, mind, tracks, rate, push)
+        push = push_to_place(model, mind, rate, me_next, me.heading, 0.16)
+    return kick_with(model, mind, tracks, rate, push)

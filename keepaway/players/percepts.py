@@ -4,11 +4,13 @@ import numpy as np
 
 from keepaway.jit import kernel
 from keepaway.lanes import nearest_whole, select
+from keepaway.overrides import overridable
 from keepaway.players.egocentric import AGE_SCALE, stamina_scale
 from keepaway.players.features import ANGLE_SCALE, UNKNOWN, Row, distance_scale
+from keepaway.players.mind import Mind
 from keepaway.players.model import Model
 from keepaway.sim.body_sense import BodySense
-from keepaway.sim.field import LANDMARK_COUNT, LANDMARK_NAMES, LINE_NAMES
+from keepaway.sim.field import LANDMARK_COUNT, LANDMARK_NAMES, LINE_NAMES, OPPOSITE_LANDMARKS
 from keepaway.sim.geometry import clamp
 from keepaway.sim.vision import BALL, PLAYER, Picture, Sighting
 
@@ -23,6 +25,9 @@ _PICTURE_AGE = _BODY.index("picture_age")
 # The landmarks and then the lines, as columns name them.
 MARKS = (*(name.replace(" ", "_") for name in LANDMARK_NAMES), *(f"l_{name}" for name in LINE_NAMES))
 _MARK_COUNT = len(MARKS)
+_OPPOSITE_MARKS = np.array([*OPPOSITE_LANDMARKS, *(LANDMARK_COUNT + (n ^ 1) for n in range(len(LINE_NAMES)))])
+# For each of the marks' columns, the one that takes its place when the pitch is turned half round.
+TURNED_COLUMNS = (len(_MARK) * _OPPOSITE_MARKS[:, None] + np.arange(len(_MARK))).ravel()
 _PLAYERS_START = len(_BODY) + len(_BALL)
 
 
@@ -41,6 +46,12 @@ def percept_scales(model: Model, players: int) -> dict[str, float]:
     }
 
 
+def with_marks_turned(columns: Row) -> Row:
+    """Of (columns, rows). In soccer, the right team names the marks as if it were the left."""
+    start = len(columns) - len(TURNED_COLUMNS)
+    return np.concatenate([columns[:start], columns[start + TURNED_COLUMNS]])
+
+
 @kernel
 def _change_scale(model: Model) -> float:
     return model.params.ball_speed_max + model.params.player_speed_max
@@ -52,7 +63,7 @@ def _in_turns(degrees: float) -> float:
 
 
 @kernel
-def _marks_start(row: Row) -> int:
+def marks_start(row: Row) -> int:
     return len(row) - _MARK_COUNT * len(_MARK)
 
 
@@ -66,9 +77,9 @@ def forget_picture(row: Row) -> None:
 
 @kernel
 def _forget_movers(row: Row) -> None:
-    row[len(_BODY) : _marks_start(row)] = 0.0
+    row[len(_BODY) : marks_start(row)] = 0.0
     row[len(_BODY) + 1] = UNKNOWN
-    for start in range(_PLAYERS_START, _marks_start(row), len(_PLAYER)):
+    for start in range(_PLAYERS_START, marks_start(row), len(_PLAYER)):
         row[start + 1] = UNKNOWN
 
 
@@ -102,10 +113,15 @@ def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row
 @kernel
 def write_mark(mark: int, seen: bool, distance: float, direction: float, row: Row) -> None:
     """The landmarks are numbered first, and then the lines."""
-    start = np.uint64(_marks_start(row) + mark * len(_MARK))
+    start = np.uint64(marks_start(row) + mark * len(_MARK))
     row[start] = seen
     row[start + np.uint64(1)] = select(seen, min(1.0, distance * (1.0 / _FIELD_SCALE)), UNKNOWN)
     row[start + np.uint64(2)] = select(seen, direction * (1.0 / ANGLE_SCALE), 0.0)
+
+
+@overridable
+def orient_marks(mind: Mind, row: Row) -> None:
+    """In keepaway, both teams know the marks by the server's names."""
 
 
 @kernel
@@ -135,3 +151,39 @@ def _write_mover(model: Model, sighting: Sighting, row: Row, start: int) -> None
     if sighting.detailed:
         row[start + 5] = clamp(sighting.dist_change / _change_scale(model), -1.0, 1.0)
         row[start + 6] = _in_turns(sighting.dir_change)
+
+
+@kernel
+def is_fresh(row: Row) -> bool:
+    """Whether the picture came in this cycle."""
+    return bool(row[_PICTURE_AGE] == 0.0)
+
+
+@kernel
+def _read(row: Row, start: int, metres: float) -> tuple[bool, float, float]:
+    """Whether a thing is in the picture, and its distance and direction with the digits that were sent."""
+    distance = nearest_whole(row[start + 1] * metres * 10.0) / 10.0
+    return bool(row[start] > 0.0), distance, nearest_whole(row[start + 2] * ANGLE_SCALE)
+
+
+@kernel
+def read_ball(model: Model, row: Row) -> tuple[bool, float, float]:
+    return _read(row, len(_BODY), distance_scale(model))
+
+
+@kernel
+def read_mark(mark: int, row: Row) -> tuple[bool, float, float]:
+    return _read(row, marks_start(row) + mark * len(_MARK), _FIELD_SCALE)
+
+
+@kernel
+def room_for_players(row: Row) -> int:
+    return (marks_start(row) - _PLAYERS_START) // len(_PLAYER)
+
+
+@kernel
+def read_player(model: Model, row: Row, place: int) -> tuple[bool, float, float]:
+    """The first is whether it is a team-mate with a number."""
+    start = _PLAYERS_START + place * len(_PLAYER)
+    _, distance, direction = _read(row, start, distance_scale(model))
+    return bool(row[start + 7] > 0.0 and row[start + 8] > 0.0), distance, direction

@@ -3,6 +3,7 @@
 from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.lanes import select
+from keepaway.overrides import overridable
 from keepaway.players.mind import (
     Mind,
     Tracks,
@@ -15,7 +16,6 @@ from keepaway.players.mind import (
     pose_of,
 )
 from keepaway.players.model import Model, Pose, after_moving, turn_made
-from keepaway.records import Rows
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.collisions import REBOUND
 from keepaway.sim.commands import DASH
@@ -37,22 +37,13 @@ def feel(mind: Mind, sense: BodySense) -> None:
 
 
 @kernel
-def reckon(model: Model, minds: Rows[Mind], tracks: Rows[Tracks]) -> None:
-    """Move the ball and oneself, for players who have each had their `feel`. `move_others` comes next.
-
-    Short loops let the processor work on several players at once.
-    """
-    for index in range(len(minds)):
-        mind = minds[index]
-        mind.gaze *= unit(turn_made(model, tracks[index][mind.me].vel, last_sent(mind)) + mind.sent_neck)
-    for index in range(len(minds)):
-        _roll_ball(model, minds[index], tracks[index])
-    for index in range(len(minds)):
-        _move_self(model, minds[index], tracks[index])
+def turn_gaze(model: Model, mind: Mind, tracks: Tracks) -> None:
+    """After `feel`. Then come `roll_ball`, `move_self` and `move_others`."""
+    mind.gaze *= unit(turn_made(model, tracks[mind.me].vel, last_sent(mind)) + mind.sent_neck)
 
 
 @kernel
-def _roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
+def roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
     ball = mind.ball
     if mind.has_kicked and has_ball(model, mind, tracks):
         ball.pos, ball.vel = ball_after_kick(model, mind, tracks, last_sent(mind))
@@ -66,7 +57,7 @@ def _roll_ball(model: Model, mind: Mind, tracks: Tracks) -> None:
 
 
 @kernel
-def _move_self(model: Model, mind: Mind, tracks: Tracks) -> None:
+def move_self(model: Model, mind: Mind, tracks: Tracks) -> None:
     me, sent = tracks[mind.me], last_sent(mind)
     vel = mind.gaze * mind.motion
     expected = after_moving(model, pose_of(me), mind.last_effort, sent)
@@ -117,7 +108,7 @@ def _bounce_ball(mind: Mind, tracks: Tracks, pos: complex) -> None:
     ball.vel *= REBOUND
 
 
-@kernel
+@overridable
 def move_others(model: Model, mind: Mind, tracks: Tracks) -> None:
     """Team-mates coast. As the benchmark's players have it, one opponent chases and the rest follow play."""
     chaser = nearest_opponent(mind, tracks, mind.ball.pos)[0]

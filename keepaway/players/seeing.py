@@ -2,6 +2,7 @@
 
 from keepaway.jit import kernel, routine
 from keepaway.lanes import select
+from keepaway.overrides import overridable
 from keepaway.players.mind import FORGOTTEN, NEVER, Mind, Track, Tracks, is_known, nearest, nearest_opponent
 from keepaway.players.model import Model
 from keepaway.sim.commands import KICK
@@ -74,6 +75,11 @@ def believe_picture(model: Model, mind: Mind, tracks: Tracks, picture: Picture, 
             _miss_player(model, me, gaze, tracks[index], index >= mind.team_size)
 
 
+@overridable
+def doubt_position(mind: Mind, surprise: complex, variance: float) -> None:
+    """The benchmark's players never suspect that the referee has moved them."""
+
+
 @kernel
 def locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: int) -> None:
     """Correct the face's direction by a line, and the position by landmarks."""
@@ -98,6 +104,7 @@ def locate_self(model: Model, mind: Mind, me: Track, picture: Picture, count: in
                 gaze, mark
             )
             variance = 0.03**2 + (0.005 * mark.distance) ** 2
+            doubt_position(mind, measured - me.pos, variance)
             gain = mind.position_variance / (mind.position_variance + variance)
             correction = (measured - me.pos) * gain
             me.pos += correction

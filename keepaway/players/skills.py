@@ -1,6 +1,7 @@
 """The skills by number: which a player can use, and the commands that each gives in a cycle."""
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, pasted
+from keepaway.overrides import overridable
 from keepaway.players.intercepting import intercept
 from keepaway.players.kicking import ARRIVAL_SPEED, hold, pass_to
 from keepaway.players.mind import Mind, Tracks, ball_after, has_ball, knows_ball, pose_of, rank_from_me
@@ -19,7 +20,8 @@ HOLD = 0
 INTERCEPT, GET_OPEN, WATCH, SEARCH, IDLE, GO = range(MAX_TEAM_SIZE, MAX_TEAM_SIZE + 6)
 MARK = GO + len(_COMPASS)
 CUT = MARK + MAX_TEAM_SIZE
-SKILL_COUNT = CUT + MAX_TEAM_SIZE
+# Only soccer has these.
+DRIBBLE, SHOOT, CLEAR, TACKLE, CATCH, SKILL_COUNT = range(CUT + MAX_TEAM_SIZE, CUT + MAX_TEAM_SIZE + 6)
 
 # How a player believes that it stands to the ball.
 BALL_LOST, OFF_BALL, ON_BALL = SITUATIONS = range(3)
@@ -43,6 +45,8 @@ def skills_by_name(keepers: int) -> dict[str, int]:
 def is_possible(skill: int, situation: int, team_size: int, opponents: int) -> bool:
     if skill < INTERCEPT:
         return situation == ON_BALL and skill - HOLD < team_size
+    if skill >= DRIBBLE:
+        return situation == ON_BALL if skill < TACKLE else situation != BALL_LOST
     if skill >= MARK:
         return situation != BALL_LOST and (skill - MARK) % MAX_TEAM_SIZE < opponents
     return situation != BALL_LOST or skill >= SEARCH
@@ -53,22 +57,20 @@ def size_up(model: Model, mind: Mind, tracks: Tracks) -> int:
     return BALL_LOST + knows_ball(mind) + has_ball(model, mind, tracks)
 
 
-@kernel
+@overridable
 def plan(model: Model, mind: Mind, tracks: Tracks, situation: int) -> None:
     """Work out where the next pass will come from. It is kept for some cycles, whatever skill is chosen."""
     if mind.side == LEFT and situation == OFF_BALL:
         run_race(model, mind, tracks)
 
 
-@kernel
+@overridable
 def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int) -> tuple[Command, float]:
     """A possible skill's command for the body, and its moment for the neck."""
     me, watched = pose_of(tracks[mind.me]), ball_after(model, mind, 1)
     if skill < INTERCEPT:
         return _play_ball(model, mind, tracks, skill - HOLD), 0.0
-    if skill == INTERCEPT:
-        command = intercept(model, mind, tracks)
-    elif skill == GET_OPEN:
+    if skill == GET_OPEN:
         planned = mind.side == LEFT and situation == OFF_BALL
         command = get_open(model, mind, tracks, mind.meeting_point if planned else mind.ball.pos)
         watched = 0.0j
@@ -78,28 +80,35 @@ def perform(model: Model, mind: Mind, tracks: Tracks, situation: int, skill: int
         return search(model, mind, me), -mind.neck
     elif skill == IDLE:
         return Command(NOTHING, 0.0, 0.0), 0.0
-    elif skill < MARK:
-        command = go_to(model, me, mind.effort, me.pos + whole_unit(45.0 * (skill - GO)) * 10.0, 15.0, 0.0)
     else:
-        opponent = _ranked(mind, tracks, mind.team_size, len(tracks), (skill - MARK) % MAX_TEAM_SIZE)
-        command = (
-            mark(model, mind, tracks, opponent) if skill < CUT else cut_lane(model, mind, tracks, opponent)
-        )
+        command = run_for(model, mind, tracks, skill)
     return command, neck_toward(model, mind, me, command, watched)
+
+
+@pasted
+def run_for(model: Model, mind: Mind, tracks: Tracks, skill: int) -> Command:
+    """Intercept, go, mark or cut."""
+    me = pose_of(tracks[mind.me])
+    if skill == INTERCEPT:
+        return intercept(model, mind, tracks)
+    if skill < MARK:
+        return go_to(model, me, mind.effort, me.pos + whole_unit(45.0 * (skill - GO)) * 10.0, 15.0, 0.0)
+    opponent = ranked(mind, tracks, mind.team_size, len(tracks), (skill - MARK) % MAX_TEAM_SIZE)
+    return mark(model, mind, tracks, opponent) if skill < CUT else cut_lane(model, mind, tracks, opponent)
 
 
 @kernel
 def _play_ball(model: Model, mind: Mind, tracks: Tracks, rank: int) -> Command:
     if rank:
         mind.last_pass, mind.since_pass = rank, 0
-        mate = tracks[_ranked(mind, tracks, 0, mind.team_size, rank - 1)]
+        mate = tracks[ranked(mind, tracks, 0, mind.team_size, rank - 1)]
         return pass_to(model, mind, tracks, mate.pos + mate.vel * (mind.is_deft * _LEAD), ARRIVAL_SPEED)
     ratio = _CLOSE_HOLD_RATIO if mind.is_deft else KEEPER_HOLD_RATIO
     return hold(model, mind, tracks, ratio if mind.side == LEFT else TAKER_HOLD_RATIO)
 
 
 @kernel
-def _ranked(mind: Mind, tracks: Tracks, first: int, end: int, rank: int) -> int:
+def ranked(mind: Mind, tracks: Tracks, first: int, end: int, rank: int) -> int:
     """The player of a team who has this `rank_from_me`."""
     for index in range(first, end - 1):
         if index != mind.me and rank_from_me(mind, tracks, index) == rank:

@@ -8,9 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from keepaway import checks
 from keepaway.checks import InputError
+from keepaway.policies.sports import Sport
+from keepaway.sim.state import LEFT, RIGHT
 from keepaway.sim.task import check_region
 
-AS_TAKERS = {"keepers": "hand", "takers": "agent"}
+
+def seated_on(sport: Sport, side: int) -> dict[str, str]:
+    """The options that give an environment's caller this side."""
+    return {} if side == LEFT else {sport.teams[LEFT]: sport.scripts[0], sport.teams[RIGHT]: "agent"}
 
 
 class Policy:
@@ -69,3 +74,7 @@ class Policy:
 
     def _region(self, players: int) -> tuple[float, float]:
         return check_region(checks.plain(self.env_options.get("region")), {}, players)
+
+
+class Script(Policy):
+    """In a slot, it is played by the compiled loop."""

@@ -13,27 +13,32 @@ from keepaway.players.features import feature_count
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model, make_model
 from keepaway.players.skills import BALL_LOST, SEARCH, size_up, skills_by_name
-from keepaway.policies.base import AS_TAKERS, Policy
-from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, TAKER_POLICIES, choose
+from keepaway.policies.base import Policy, Script, seated_on
+from keepaway.policies.choices import KEEPER_POLICIES, RANDOM, SCRIPTS, SOCCER_SCRIPTS, choose
 from keepaway.policies.interface import (
     FILE_FORMS,
     LEARNED,
-    action_names,
     names_a_file,
     names_a_learned_policy,
     user_policy,
 )
 from keepaway.policies.learned.reading import moved, read_policy
 from keepaway.policies.roles import CHASERS, taker_skill
+from keepaway.policies.sports import sport_of
 from keepaway.records import Rows, zeros
 from keepaway.sim.chance import Stream
 from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.state import LEFT, RIGHT
-from keepaway.sim.task import SIDES, check_region, team_sizes
-
-
-class Script(Policy):
-    """In a slot, it is played by the compiled loop."""
+from keepaway.sim.task import (
+    GAMES,
+    KEEPAWAY,
+    SIDES,
+    SOCCER,
+    USUAL_TASKS,
+    check_region,
+    sides_by_role,
+    team_sizes,
+)
 
 
 class KeeperScript(Script):
@@ -103,8 +108,9 @@ class FromFile(Policy):
         if new := [row for row in rows.tolist() if row not in self._met]:
             self.reset(new)
         if mask is None:
-            keepers = team_sizes(self.env_options.get("task", "3v2"))[0]
-            mask = np.ones((len(obs), len(action_names(self.actions, keepers))), np.int8)
+            game = self.env_options.get("game", KEEPAWAY)
+            sizes = team_sizes(self.env_options.get("task", USUAL_TASKS[game]), game)
+            mask = np.ones((len(obs), len(sport_of(game).action_names(self.actions, sizes))), np.int8)
         return np.asarray(self.user.act(obs, mask, self._rng, rows))
 
 
@@ -142,21 +148,35 @@ def load_policy(
 
     Args:
         role: "taker" for the `hand` taker. By default a name is a keeper's if there is such a keeper.
+            In soccer, "left" or "right".
         seed: settles the policy's chance when it is called.
-        options: `task` and `region`, by which a policy reads scaled observations. They join `env_options`.
+        options: `task` and `region`, by which a policy reads scaled observations, and `game` where
+            the name does not tell it. They join `env_options`.
     """
     for option in options:
-        checks.choice("option", option, ("task", "region"))
-    players = sum(team_sizes(options.get("task", "3v2")))
-    check_region(checks.plain(options.get("region")), {}, players)
+        checks.choice("option", option, ("game", "task", "region"))
     name = str(name)
-    as_taker = role is not None and checks.choice("role", role, ("keeper", "taker")) == "taker"
-    if names_a_learned_policy(name):
-        return moved(read_policy(name), options, None if role is None else RIGHT if as_taker else LEFT, seed)
+    learned = read_policy(name) if names_a_learned_policy(name) else None
+    is_soccer = role in sides_by_role(SOCCER) or (name in SOCCER_SCRIPTS and name not in SCRIPTS)
+    usual = learned.setting.game if learned else SOCCER if is_soccer else KEEPAWAY
+    sport = sport_of(checks.choice("game", options.pop("game", usual), GAMES))
+    sides = sides_by_role(sport.name)
+    side = None if role is None else sides[checks.choice("role", role, sides)]
+    players = sum(team_sizes(options.get("task", "3v2"), sport.name))
+    check_region(checks.plain(options.get("region")), {}, players)
+    if learned:
+        return moved(learned, sport.name, options, side, seed)
+    options = seated_on(sport, side or LEFT) | ({"game": SOCCER} if sport.name == SOCCER else {}) | options
     if names_a_file(name):
-        return FromFile(name, seed, (AS_TAKERS if as_taker else {}) | options)
-    names = TAKER_POLICIES if as_taker else KEEPER_POLICIES if role else SCRIPTS
-    checks.choice("policy", name, [*names, *[LEARNED] * (not as_taker), *FILE_FORMS])
-    if as_taker or name not in KEEPER_POLICIES:
-        return TakerScript(name, seed, AS_TAKERS | options)
+        return FromFile(name, seed, options)
+    names = sport.scripts if side is None else sport.scripts_for(side)
+    checks.choice(
+        "policy", name, [*names, *[LEARNED] * (sport.name == KEEPAWAY and side != RIGHT), *FILE_FORMS]
+    )
+    if sport.name == SOCCER:
+        from keepaway.policies.soccer.scripts import soccer_script  # Keepaway starts sooner without it.
+
+        return soccer_script(name, seed, options)
+    if side == RIGHT or name not in KEEPER_POLICIES:
+        return TakerScript(name, seed, seated_on(sport, RIGHT) | options)
     return KeeperScript(name, seed, options)

@@ -10,13 +10,19 @@ from keepaway.sim.chance import Stream, pick
 KEEPER_POLICIES = ("hand", "hold", "random")
 TAKER_POLICIES = ("hand", "press")
 SCRIPTS = ("hand", "hold", "random", "press")
+HAND, ALWAYS_HOLD, RANDOM, PRESS = range(len(SCRIPTS))
+SOCCER_SCRIPTS = ("formation", "krislet", "krislet2", "sprinter", "random")
+FORMATION, KRISLET, KRISLET2, SPRINTER, RANDOM_COMMANDS = range(len(SOCCER_SCRIPTS))
+BUILT_IN = tuple(dict.fromkeys(SCRIPTS + SOCCER_SCRIPTS))
 # OUTSIDE is played from Python, and PLUGGED by a compiled function that the loop calls.
-HAND, ALWAYS_HOLD, RANDOM, PRESS, OUTSIDE, PLUGGED = range(len(SCRIPTS) + 2)
+OUTSIDE, PLUGGED = len(SOCCER_SCRIPTS), len(SOCCER_SCRIPTS) + 1
 
 
 def policy_hash(name: str) -> str:
     """Identify a built-in policy by its name and the code that plays it."""
-    return hashlib.sha256((name + source_digest("players/*.py", "policies/*.py")).encode()).hexdigest()[:16]
+    return hashlib.sha256(
+        (name + source_digest("players/**/*.py", "policies/*.py", "policies/soccer/*.py")).encode()
+    ).hexdigest()[:16]
 
 
 @kernel

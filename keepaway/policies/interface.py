@@ -9,8 +9,6 @@ from typing import Any
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.players.command_box import COMMAND_NAMES
-from keepaway.players.skills import skills_by_name
 from keepaway.policies.files import PolicyFile
 
 MACRO, SKILLS, COMMANDS = range(3)
@@ -20,15 +18,6 @@ VIEWS = ("features", "belief", "see", "qsr")
 FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
 LEARNED = "learned"  # The built-in policy that is a file.
 FILE_FORMS = ("my_file.npz", "my_file.py:Name")
-
-
-def action_names(level: str, keepers: int) -> tuple[str, ...]:
-    if level == "commands":
-        return COMMAND_NAMES
-    names = tuple(skills_by_name(keepers))[: None if level == "skills" else keepers]
-    return (
-        (*names, "hold_close", *(f"lead_{rank}" for rank in range(1, keepers))) if level == "kicks" else names
-    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Which skill the scripted keepers and takers use in a cycle."""
 
 from keepaway.jit import kernel
+from keepaway.overrides import overridable
 from keepaway.players.features import Sheet, distance_scale, feature_count, write_features
 from keepaway.players.mind import (
     Mind,
@@ -30,13 +31,19 @@ from keepaway.sim.state import LEFT, NOBODY
 CHASERS = 2
 
 
-@kernel
+@overridable
 def must_choose(mind: Mind, tracks: Tracks, situation: int) -> bool:
     """Whether a keeper's policy is asked: not for a pass's second kick, nor while anyone is out of mind."""
-    return situation == ON_BALL and mind.since_pass != 1 and knows_everyone(tracks)
+    return situation == ON_BALL and mind.side == LEFT and mind.since_pass != 1 and knows_everyone(tracks)
 
 
-@kernel
+@overridable
+def choice_of(mind: Mind, skill: int) -> int:
+    """The macro action that stands for a skill, or -1."""
+    return skill - HOLD if skill < INTERCEPT else -1
+
+
+@overridable
 def scripted_skill(
     model: Model, mind: Mind, tracks: Tracks, situation: int, script: int, answer: int, sheet: Sheet
 ) -> int:

@@ -8,6 +8,8 @@ from keepaway.records import Rows
 from keepaway.sim import body_sense, collisions, commands, cycle, hearing, keepaway_referee, vision
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.params import Params
+from keepaway.sim.soccer import clock, restarts
+from keepaway.sim.soccer.state import SoccerWorld
 from keepaway.sim.state import Players, World
 from keepaway.sim.survey import Scenery, Survey, aim, carry_out, lay_out, round_off
 
@@ -38,7 +40,17 @@ def step(params: Rows[Params], world: Rows[World], players: Players) -> None:
 
 @entry
 def resolve_collisions(params: Rows[Params], world: Rows[World], players: Players) -> None:
-    collisions.resolve_collisions(params[0], world[0], players)
+    collisions.resolve_collisions(params[0], world[0], players, world[0])
+
+
+@entry
+def change_mode(params: Rows[Params], world: Rows[SoccerWorld], players: Players, mode: int) -> None:
+    restarts.change_mode(params[0], world[0], players, mode)
+
+
+@entry
+def kick_off(params: Rows[Params], world: Rows[SoccerWorld], players: Players) -> None:
+    clock.kick_off(params[0], world[0], players)
 
 
 @entry

@@ -6,13 +6,17 @@ from typing import Any, cast
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.rcss import compiled
+from keepaway.rcss.officials import catcher_of
 from keepaway.records import zeros
 from keepaway.sim import state
 from keepaway.sim.geometry import clamp, wrap
-from keepaway.sim.modes import BEFORE_KICK_OFF, MODES
+from keepaway.sim.keepaway_referee import has_referee
+from keepaway.sim.modes import BALL_CAUGHT, BEFORE_KICK_OFF, CALLS, MODES, for_side, side_of
 from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.player_types import PlayerType, check_types
-from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT, Mover, Player, World, set_body
+from keepaway.sim.soccer.rules import make_rules
+from keepaway.sim.soccer.state import SoccerWorld, is_on_pitch, new_world
+from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, NOBODY, RIGHT, Mover, Player, World, set_body
 
 SIDES = {"l": LEFT, "r": RIGHT}
 FLAGS = {
@@ -27,10 +31,16 @@ FLAGS = {
         "tackle",
         "tackle_fault",
         "post_collide",
+        "back_pass",
+        "free_kick_fault",
+        "foul_charged",
+        "yellow_card",
     ]
 }
 
-_SOCCER_FLAGS = ("back_pass", "free_kick_fault", "foul_charged", "yellow_card", "red_card", "illegal_defense")
+_IGNORED_FLAGS = ("red_card", "illegal_defense")
+# While a goalie holds the ball, the server reports its free kick under another name.
+_HOLDING = {"goalie_catch_ball_l": "free_kick_l", "goalie_catch_ball_r": "free_kick_r"}
 _NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]
 _MOTION = {"x": (-1e6, 1e6), "y": (-1e6, 1e6), "vx": (-1e3, 1e3), "vy": (-1e3, 1e3)}
 _PLACEMENT = _MOTION | {"body": (-360.0, 360.0)}
@@ -68,16 +78,23 @@ class Game:
     """Holds the records, and converts between them and the `state` of the recordings."""
 
     def __init__(self, params: object, players: object, player_types: Any, seed: int) -> None:
-        values = resolve(params)
+        self.values = values = resolve(params)
         specs = mapping("players", players)
         for name in specs:
             if name not in _NAMES:
                 raise InputError(f"unknown player {name!r}; players are named l1 to l11 and r1 to r11")
         self.names = [name for name in _NAMES if name in specs]
         self.types = check_types(player_types, values, seed)
-        self.score = [0, 0]
-        self.records = zeros(Params, 1), zeros(World, 1), zeros(Player, len(self.names))
-        self.records[0][0] = filled(Params, values)
+        settings = filled(Params, values)
+        self.is_soccer = bool(has_referee(settings) and not settings.keepaway)
+        self.records = (
+            zeros(Params, 1),
+            zeros(SoccerWorld if self.is_soccer else World, 1),
+            zeros(Player, len(self.names)),
+        )
+        self.records[0][0], self._score = settings, [0, 0]
+        if self.is_soccer:
+            self.records[1][0] = new_world(make_rules(values))
         for name, player in zip(self.names, self.players, strict=True):
             spec = mapping(f"player {name}", specs[name])
             for key in spec:
@@ -98,6 +115,27 @@ class Game:
         return cast(World, self.records[1][0])
 
     @property
+    def soccer(self) -> SoccerWorld:
+        """The world, if it `is_soccer`."""
+        return cast(SoccerWorld, self.records[1][0])
+
+    @property
+    def score(self) -> list[int]:
+        return self.soccer.score.tolist() if self.is_soccer else [*self._score]
+
+    @score.setter
+    def score(self, goals: list[int]) -> None:
+        self._score = goals
+        if self.is_soccer:
+            self.soccer.score[:] = goals
+
+    @property
+    def mode(self) -> str:
+        if self.is_soccer and self.soccer.catcher != NOBODY:
+            return CALLS[for_side(BALL_CAUGHT, self.players[self.soccer.catcher].side)]
+        return MODES[self.world.mode]
+
+    @property
     def players(self) -> Any:
         return self.records[2]
 
@@ -111,11 +149,13 @@ class Game:
     def state(self) -> dict[str, Any]:
         return {
             "time": int(self.world.time),
-            "mode": MODES[self.world.mode],
-            "score": list(self.score),
+            "mode": self.mode,
+            "score": self.score,
             "ball": _motion_of(self.world.ball),
             "players": {
-                name: self._describe(player) for name, player in zip(self.names, self.players, strict=True)
+                name: self._describe(player)
+                for name, player in zip(self.names, self.players, strict=True)
+                if is_on_pitch(player)
             },
         }
 
@@ -135,22 +175,32 @@ class Game:
         new = mapping("a state", given)
         for key in new:
             checks.choice("part of a state", key, ("time", "mode", "score", "ball", "players"))
-        self.world.time = checks.whole_number("time", new.get("time", self.world.time), 0, 2**62)
-        self.world.mode = MODES.index(checks.choice("mode", new.get("mode", MODES[self.world.mode]), MODES))
+        self.world.time = checks.whole_number("time", new.get("time", self.world.time), 0, 2**30)
         match checks.plain(new.get("score", self.score)):
             case [left, right]:
-                self.score = [checks.whole_number("a score", goals, 0, 10**9) for goals in (left, right)]
+                self.score = [checks.whole_number("a score", goals, 0, 10**6) for goals in (left, right)]
             case other:
                 raise InputError(f"score must be two numbers, not {other!r}")
-        self.place({"ball": new.get("ball", {})})
+        self.place({"ball": new.get("ball", {})}, releases=False)
         for name, fields in mapping("a state's players", new.get("players", {})).items():
             self._set_player(name, dict(mapping(f"player {name}", fields)))
+        if new.get("mode", self.mode) != self.mode:
+            self._set_mode(checks.choice("mode", new["mode"], [*MODES, *_HOLDING]))
+
+    def _set_mode(self, name: str) -> None:
+        self.world.mode = mode = MODES.index(_HOLDING.get(name, name))
+        if self.is_soccer:
+            catcher = catcher_of(self.soccer, self.players, side_of(mode)) if name in _HOLDING else NOBODY
+            self.soccer.catcher, self.soccer.catchers_moves = catcher, 0
 
     def _set_player(self, name: str, fields: dict[str, Any]) -> None:
         player = self.players[self.index(name)]
         if "type" in fields:
             self.set_type(player, fields.pop("type"))
-        player.events = sum(FLAGS.get(flag, 0) for flag in flag_names(name, fields.pop("flags", ())))
+        flags = flag_names(name, fields.get("flags", ()))
+        player.events = sum(FLAGS.get(flag, 0) for flag in flags)
+        if fields.pop("flags", None) is not None:
+            player.cards = "yellow_card" in flags
         numbers = _numbers(name, fields, _PLAYER)
         self._place_player(player, numbers)
         for field in numbers.keys() - _PLACEMENT.keys():
@@ -158,12 +208,14 @@ class Game:
         player.neck = player.next_neck = clamp(player.neck, self.params.minneckang, self.params.maxneckang)
         player.accel = 0j
 
-    def place(self, objects: object) -> None:
-        """Set objects' positions, velocities and body angles, without causing a collision."""
+    def place(self, objects: object, releases: bool = True) -> None:
+        """Set positions, velocities and body angles, without a collision. A held ball is released."""
         for name, fields in mapping("place", objects).items():
             if name == "ball":
                 _set_motion(self.world.ball, _numbers(name, fields, _MOTION))
                 self.world.ball.accel = 0j
+                if self.is_soccer and releases:
+                    self.soccer.catcher = NOBODY
             else:
                 self._place_player(self.players[self.index(name)], _numbers(name, fields, _PLACEMENT))
 
@@ -179,4 +231,4 @@ def flag_names(owner: str, flags: object) -> set[str]:
         isinstance(flag, str) for flag in flags
     ):
         raise InputError(f"{owner}'s flags must be a list of names such as 'tackle', not {flags!r}")
-    return {checks.choice("flag", flag, [*FLAGS, *_SOCCER_FLAGS]) for flag in flags}
+    return {checks.choice("flag", flag, [*FLAGS, *_IGNORED_FLAGS]) for flag in flags}

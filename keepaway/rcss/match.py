@@ -3,31 +3,31 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.rcss import compiled, messages, sexp
-from keepaway.rcss.game import SIDES, Game, flag_names, mapping
-from keepaway.rcss.parsing import Request, Say, number, read_commands
+from keepaway.rcss import compiled, messages, officials
+from keepaway.rcss.game import Game, mapping
+from keepaway.rcss.outcomes import read_outcomes
+from keepaway.rcss.parsing import Request, Say, read_commands
+from keepaway.rcss.trainer import Trainer
 from keepaway.records import as_tuples, zeros
-from keepaway.sim.ball_play import BY_CHANCE, FAILS, SUCCEEDS
-from keepaway.sim.commands import Command
-from keepaway.sim.cycle import has_keepaway_referee
+from keepaway.sim.ball_play import BY_CHANCE
+from keepaway.sim.commands import MOVE, Command
+from keepaway.sim.endings import UNDER_WAY
 from keepaway.sim.field import LANDMARK_COUNT
 from keepaway.sim.gaze import opportunities, pictures_due, set_view
 from keepaway.sim.hearing import OPPONENTS, TEAM_MATES
-from keepaway.sim.keepaway_referee import UNDER_WAY
-from keepaway.sim.modes import BEFORE_KICK_OFF, CALLS, MODES, NEW_EPISODE, PLAY_ON
-from keepaway.sim.stamina import refresh
-from keepaway.sim.state import NOBODY
+from keepaway.sim.modes import BEFORE_KICK_OFF, CALLS, NEW_EPISODE, call_name
+from keepaway.sim.soccer.state import is_on_pitch
+from keepaway.sim.soccer.touches import has_move_left
+from keepaway.sim.state import CALL_TIME_SHIFT, NOBODY
 from keepaway.sim.survey import Scenery, Survey
 from keepaway.sim.vision import MAX_LINES, Sighting
-
-_TEAMS = {messages.TEAM_NAMES[side]: letter for letter, side in SIDES.items()}
-_TRAINER_COMMANDS = "start, change_mode, move, recover and change_player_type"
 
 
 class Match:
@@ -53,7 +53,7 @@ class Match:
         self._game = game = Game(params, players, player_types, checks.seed(seed))
         self._survey = zeros(Scenery, 1), zeros(Survey, 1)
         self._picture = zeros(Sighting, LANDMARK_COUNT + len(game.names) + MAX_LINES)
-        self._keepaway_started = False
+        self._trainer = Trainer(game)
         self._forget_last_cycle()
         for index, name in enumerate(game.names):
             for text in _texts(f"{name}'s on_connect", players[name].get("on_connect", ())):
@@ -76,7 +76,8 @@ class Match:
 
     def messages(self, player: str) -> list[str]:
         """The texts sent to a player during the last step, in order."""
-        return list(self._sent[self._game.index(player)])
+        index = self._game.index(player)
+        return list(self._sent[index]) if is_on_pitch(self._game.players[index]) else []
 
     def set_state(self, state: Mapping[str, Any], keep_timers: bool = False) -> None:
         """Start afresh from a state. Whatever it leaves out stays as it is.
@@ -84,15 +85,20 @@ class Match:
         Tackle freezes, catch bans, pointing arms and the referee's counts are cleared unless `keep_timers`.
         """
         game = self._game
+        mode = game.world.mode
         with self._undone_on_error():
             game.set_state(state)
+        if game.is_soccer and (not keep_timers or game.world.mode != mode):
+            officials.start_afresh(game.params, game.soccer)
         if not keep_timers:
-            for field in ("frozen_for", "acted", "catch_ban", "kick_shown_for", "next_events"):
+            for field in ("frozen_for", "fouled_for", "acted", "catch_ban", "kick_shown_for", "next_events"):
                 game.players[field] = 0
             game.players["arm_age"] = max(game.params.point_to_duration, game.params.point_to_ban)
-            game.world.taken_for, game.world.stuck_for, game.world.stuck_at = 0, 0, game.world.ball.pos
-            self._keepaway_started = False
-        self._keepaway_started |= game.world.mode != BEFORE_KICK_OFF
+            game.world.taken_for = game.world.stuck_for = 0
+            if not game.is_soccer:
+                game.world.stuck_at = game.world.ball.pos
+            self._trainer.keepaway_started = False
+        self._trainer.keepaway_started |= game.world.mode != BEFORE_KICK_OFF
 
     def step(
         self,
@@ -105,29 +111,31 @@ class Match:
         """Play one cycle: the trainer's commands, then `place`, then the players' commands in their order.
 
         A malformed command of a player gets the server's answer, `(error illegal_command_form)`.
-        `outcomes` settles players' tackles and catches: true, false, or the `flags` recorded after the step.
+        `outcomes` settles each player's tackle or catch: true, false, or the `flags` recorded after the step.
+        Under "referee", the calls recorded in the step settle fouls and the tosses of a shoot-out.
         """
         game = self._game
         texts = {
             game.index(name): _texts(f"{name}'s commands", text)
             for name, text in mapping("commands", commands).items()
         }
-        settled = {
-            game.index(name): _outcome(name, how) for name, how in mapping("outcomes", outcomes or {}).items()
-        }
+        settled, calls = read_outcomes(game, outcomes or {})
         with self._undone_on_error():
             self._forget_last_cycle()
             for text in _texts("trainer", trainer):
-                self._obey_trainer(text)
+                self._trainer.obey(text)
+                self._pass_on_calls()
             game.place(place or {})
+        if game.is_soccer:
+            officials.follow_calls(game.soccer, calls)
         for index, datagrams in texts.items():
             for text in datagrams:
                 self._receive(index, text, settled.get(index, BY_CHANCE))
         self._send_pictures(opportunities(game.params, game.world.steps)[1], 0)
         compiled.step(*game.records)
         self._pass_on_calls()
-        if game.world.ending != UNDER_WAY:
-            self._call(CALLS[NEW_EPISODE])
+        if game.world.ending != UNDER_WAY and not game.is_soccer:
+            self._call(CALLS[NEW_EPISODE], game.world.time)
             compiled.start_episode(*game.records)
         for index in range(len(game.names)):
             self._send_body(index)
@@ -138,7 +146,7 @@ class Match:
 
     @contextmanager
     def _undone_on_error(self) -> Iterator[None]:
-        game, attributes = self._game, dict(vars(self))
+        game, attributes = self._game, {**vars(self), "_trainer": copy(self._trainer)}
         saved, score = [rows.tobytes() for rows in game.records], game.score
         try:
             yield
@@ -156,9 +164,11 @@ class Match:
 
     def _receive(self, index: int, text: str, outcome: int) -> None:
         try:
-            for command in read_commands(text):
+            for command in read_commands(text) if is_on_pitch(self._game.players[index]) else ():
                 match command:
                     case Command():
+                        if command.kind == MOVE:
+                            self._sent[index] += self._objections_to_move(index, command.first)
                         compiled.obey(*self._game.records, index, *command, outcome)
                         self._pass_on_calls()
                     case Say(words):
@@ -167,6 +177,15 @@ class Match:
                         self._answer(index, name)
         except ValueError:
             self._sent[index].append(messages.ILLEGAL_COMMAND)
+
+    def _objections_to_move(self, index: int, x: float) -> list[str]:
+        game, player = self._game, self._game.players[index]
+        if player.acted:
+            return []
+        if game.world.mode == BEFORE_KICK_OFF and game.values["forbid_kick_off_offside"]:
+            return [messages.WRONG_HALF] * bool(x >= -player.type.player_size)
+        is_spent = game.is_soccer and game.soccer.catcher == index and not has_move_left(game.soccer)
+        return [messages.TOO_MANY_MOVES] * bool(is_spent)
 
     def _answer(self, index: int, request: str) -> None:
         eyes = self._game.players[index].eyes
@@ -228,60 +247,15 @@ class Match:
 
     def _pass_on_calls(self) -> None:
         world = self._game.world
-        for call in world.calls[: world.call_count]:
-            self._call(CALLS[call])
+        for stamped in world.calls[: world.call_count].tolist():
+            time, call = divmod(stamped, 1 << CALL_TIME_SHIFT)
+            self._call(call_name(call), time)
         world.call_count = 0
 
-    def _call(self, call: str) -> None:
+    def _call(self, call: str, time: int) -> None:
         self._calls.append(call)
         for sent in self._sent:
-            sent.append(messages.hear_referee(self._game.world.time, call))
-
-    def _obey_trainer(self, text: str) -> None:
-        try:
-            for command in sexp.parse(text):
-                self._obey_trainer_command(command)
-        except ValueError as error:
-            raise InputError(f"the trainer's command {text!r} cannot be carried out: {error}") from None
-
-    def _obey_trainer_command(self, command: sexp.Expression) -> None:
-        game = self._game
-        match command:
-            case ["start"] if game.params.keepaway:
-                self._change_mode("play_on")
-            case ["start"]:
-                self._obey_trainer("(recover)(move (ball) 0 0)(change_mode kick_off_l)")
-            case ["change_mode", mode]:
-                self._change_mode(checks.choice("mode", mode, MODES))
-            case ["recover"]:
-                for player in game.players:
-                    refresh(game.params, player)
-            case ["change_player_type", str(team), str(shirt), type_id] if team in _TEAMS:
-                player = game.players[game.index(_TEAMS[team] + shirt)]
-                game.set_type(player, number(type_id))
-                refresh(game.params, player)
-            case ["move", ["ball"], *values] if len(values) in (2, 3, 5):
-                x, y, _, vx, vy = [*map(number, values), 0.0, 0.0, 0.0][:5]
-                game.place({"ball": {"x": x, "y": y, "vx": vx, "vy": vy}})
-            case ["move", ["player", str(team), str(shirt)], *values] if team in _TEAMS and len(values) in (
-                2,
-                3,
-                5,
-            ):
-                fields = zip(("x", "y", "body", "vx", "vy"), map(number, values), strict=False)
-                game.place({_TEAMS[team] + shirt: dict(fields)})
-                compiled.resolve_collisions(*game.records)
-            case _:
-                raise ValueError(f"it is not a well-formed one of {_TRAINER_COMMANDS}")
-
-    def _change_mode(self, mode: str) -> None:
-        game = self._game
-        game.world.mode = MODES.index(mode)
-        if game.world.mode == PLAY_ON and has_keepaway_referee(game.params) and not self._keepaway_started:
-            self._keepaway_started = True
-            compiled.start_episode(*game.records)
-        if mode not in ("goal_l", "goal_r"):
-            self._call(mode)
+            sent.append(messages.hear_referee(time, call))
 
 
 def _texts(what: str, given: object) -> list[str]:
@@ -289,12 +263,3 @@ def _texts(what: str, given: object) -> list[str]:
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"{what} must be text such as '(dash 100)', not {given!r}")
     return texts
-
-
-def _outcome(name: str, how: object) -> int:
-    if isinstance(checks.plain(how), bool):
-        return SUCCEEDS if how else FAILS
-    flags = flag_names(name, how.get("flags") if isinstance(how, Mapping) else how)
-    if flags & {"tackle_fault", "catch_fault"}:
-        return FAILS
-    return SUCCEEDS if flags & {"tackle", "catch"} else BY_CHANCE

@@ -13,6 +13,8 @@ from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Sighting
 
 TEAM_NAMES = {LEFT: "Left", RIGHT: "Right"}
 ILLEGAL_COMMAND = "(error illegal_command_form)"
+TOO_MANY_MOVES = "(error too_many_moves)"
+WRONG_HALF = "(warning moving_to_opponent_field)"
 
 _LONG_NAMES = {"f": "flag", "g": "goal", "b": "ball", "p": "player", "l": "line"}
 _COLLISIONS = {BALL_COLLIDE: "(ball)", PLAYER_COLLIDE: "(player)", POST_COLLIDE: "(post)"}
@@ -88,7 +90,7 @@ def sense_body(params: Params, time: int, player: Player, sense: BodySense) -> s
         hit = " ".join(name for bit, name in _COLLISIONS.items() if sense.collisions & bit)
         parts.append(f"(collision {hit or 'none'})")
     if version >= 14:
-        parts.append("(foul (charged 0) (card none))")
+        parts.append(f"(foul (charged {player.fouled_for}) (card {'yellow' if player.cards else 'none'}))")
     if version >= 18:
         parts.append(f"(focus_point {eyes.focus_dist:g} {eyes.focus_dir:g})")
     return f"(sense_body {time} {' '.join(parts)})"

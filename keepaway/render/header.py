@@ -8,7 +8,7 @@ from keepaway.render.pitch import Pitch
 from keepaway.render.scene import CYCLES_PER_SECOND, Scene, Scoreboard
 from keepaway.render.text import figures, fitted, lettering, width_of, write
 from keepaway.sim.state import LEFT, RIGHT
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import KEEPAWAY, ROLES
 
 _INSET = 0.025  # Shares of the width.
 _FLANK = 0.25  # The clock has this much on the left, and the play mode on the right.
@@ -34,7 +34,7 @@ class _Header:
         self._write(self._reading("Cycle", scene.time, seconds), 0.21 * self._width)
         self._write(self._reading("Mean length", mean), 0.46 * self._width)
         legend = []
-        for side, role in ROLES.items():
+        for side, role in ROLES[KEEPAWAY].items():
             dot = sprites.disc(TEAMS[side], self._pitch.pixels(6))
             legend += [dot, lettering(f" {role}s    ", self._small, MUTED)]
         self._write(legend, self._width - width_of(legend))

@@ -18,6 +18,7 @@ from keepaway.render.sprites import stamp
 from keepaway.render.text import badge, width_of, write
 
 _ENDINGS = {"out": "Ball out", "taken": "Ball taken", "cut_off": "Cut off", "time_over": "Time over"}
+_ENDINGS |= {"goal": "Goal", "untouched": "Left untouched"}
 _VIEW_GLOW = (26, 26, 16)
 _FADE_PER_CYCLE = 0.06
 

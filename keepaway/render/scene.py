@@ -1,16 +1,18 @@
 """What a picture shows, as plain values. Units are metres, degrees and cycles, in field coordinates."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.players.mind import Mind, Tracks, is_known, knows_ball
 from keepaway.players.model import Model
-from keepaway.sim.keepaway_referee import ENDING_NAMES
+from keepaway.sim.endings import ENDING_NAMES
+from keepaway.sim.modes import MODES
+from keepaway.sim.params import Params
 from keepaway.sim.state import LEFT, World
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import KEEPAWAY, ROLES
 
 CYCLES_PER_SECOND = 10
 NO_SIDE, NO_NUMBER = 0, -1  # Of a player who was seen from too far off to tell.
@@ -32,7 +34,7 @@ class Figure(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{ROLES[self.side]}_{self.number}"
+        return f"{ROLES[KEEPAWAY][self.side]}_{self.number}"
 
 
 class Ghost(NamedTuple):
@@ -97,6 +99,7 @@ def scene_of(
     episode: int,
     mean_length: float | None,
     overlay: int | None,
+    teams: tuple[str, str] | None = None,
 ) -> Scene:
     """Take a snapshot of one world.
 
@@ -104,6 +107,7 @@ def scene_of(
         players, minds: (players,) records.
         tracks: (players, players) records.
         overlay: the index of the player whose view is shown.
+        teams: their names, in soccer.
     """
     columns = players["side"], players["number"] - 1, players["pos"], players["body"], players["neck"]
     view = None
@@ -112,15 +116,27 @@ def scene_of(
     return Scene(
         region=(float(model.params.keepaway_length), float(model.params.keepaway_width)),
         reach=float(model.reach),
-        players=tuple(map(Figure, *(column.tolist() for column in columns))),
+        players=tuple(
+            Figure(*values, goalie=goalie)
+            for goalie, *values in zip(
+                *(column.tolist() for column in (players["goalie"], *columns)), strict=True
+            )
+        ),
         ball=complex(world.ball.pos),
-        trail=tuple(trail.tolist()),
+        trail=tuple((since_last_jump(trail, model.params) if teams else trail).tolist()),
         time=int(world.time),
         episode=int(episode),
         mean_length=mean_length,
         ending=ENDING_NAMES.get(int(world.ending)),
         view=view,
+        scoreboard=teams and Scoreboard(teams, tuple(cast(Any, world).score.tolist()), MODES[world.mode]),
     )
+
+
+def since_last_jump(trail: NDArray[Any], params: Params) -> NDArray[Any]:
+    """A trail begins afresh where the referee has put the ball somewhere else."""
+    (jumps,) = np.nonzero(~(abs(np.diff(trail)) < 1.5 * params.ball_speed_max))
+    return trail[jumps[-1] + 1 :] if len(jumps) else trail
 
 
 def _ghosts(mind: Mind, tracks: Tracks) -> tuple[Ghost, ...]:

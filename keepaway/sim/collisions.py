@@ -2,21 +2,33 @@
 
 from keepaway.hints import rarely
 from keepaway.jit import kernel
+from keepaway.overrides import overridable
 from keepaway.sim.chance import any_direction
 from keepaway.sim.geometry import direction_of, within
 from keepaway.sim.modes import PLAY_ON
 from keepaway.sim.params import Params
-from keepaway.sim.state import BALL_COLLIDE, PLAYER_COLLIDE, Mover, Players, World
+from keepaway.sim.state import BALL_COLLIDE, PLAYER_COLLIDE, Mover, Players, World, is_playing
 
 REBOUND = -0.1
 _ROUNDS = 10
 _GAP = 1e-10
 
 
+@overridable
+def note_touch(params: Params, witness: World | None, players: Players, index: int) -> None:
+    """Tell the referee that the ball has hit a player."""
+
+
+@overridable
+def can_hit_ball(world: World, players: Players, index: int) -> bool:
+    return True
+
+
 @kernel
-def resolve_collisions(params: Params, world: World, players: Players) -> None:
+def resolve_collisions(params: Params, world: World, players: Players, witness: World | None) -> None:
+    """`witness` is the world, or None where the referee causes the collisions and so ignores them."""
     rounds = 0
-    while rounds < _ROUNDS and _propose_positions(params, world, players):
+    while rounds < _ROUNDS and _propose_positions(params, world, players, witness):
         rounds += 1
         _take_proposals(world.ball)
         for player in players:
@@ -28,15 +40,16 @@ def resolve_collisions(params: Params, world: World, players: Players) -> None:
 
 
 @kernel
-def _propose_positions(params: Params, world: World, players: Players) -> bool:
+def _propose_positions(params: Params, world: World, players: Players, witness: World | None) -> bool:
     """Let each overlapping pair propose where its two members go. Tell whether there was one."""
     ball, found = world.ball, False
     for index in range(len(players)):
         player = players[index]
         contact = player.type.player_size + params.ball_size
-        if rarely(within(player.pos - ball.pos, contact)):
+        if rarely(within(player.pos - ball.pos, contact)) and can_hit_ball(world, players, index):
             found = True
             player.next_events |= BALL_COLLIDE
+            note_touch(params, witness, players, index)
             if world.mode == PLAY_ON:
                 _part(world, player, ball, contact)
             else:
@@ -45,7 +58,9 @@ def _propose_positions(params: Params, world: World, players: Players) -> bool:
         for other_index in range(index):
             other = players[other_index]
             contact = player.type.player_size + other.type.player_size
-            if rarely(within(player.pos - other.pos, contact)):
+            if not rarely(within(player.pos - other.pos, contact)):
+                continue
+            if is_playing(world, player) and is_playing(world, other):
                 found = True
                 player.next_events |= PLAYER_COLLIDE
                 other.next_events |= PLAYER_COLLIDE

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from keepaway.jit import kernel
-from keepaway.sim.ball_play import catch, kick, tackle
+from keepaway.overrides import overridable
+from keepaway.sim.ball_play import UNNOTICED, catch, kick, tackle
 from keepaway.sim.gaze import change_focus, change_view, change_view_and_quality, point_to
 from keepaway.sim.params import Params
 from keepaway.sim.running import dash, dash_leg, move, turn, turn_neck
@@ -34,17 +35,23 @@ class Command(NamedTuple):
     second: float
 
 
+@overridable
+def note_play(params: Params, world: World, players: Players, index: int, play: int, push: complex) -> None:
+    """Tell the referee what came of a kick, tackle or catch, and what it added to the ball's acceleration."""
+
+
 @kernel
 def obey(params: Params, world: World, players: Players, index: int, command: Command, outcome: int) -> None:
     """Carry out a player's command. `outcome` settles a tackle or a catch: see `ball_play.BY_CHANCE`."""
     player = players[index]
     kind, first, second = command
+    play, accel = UNNOTICED, world.ball.accel
     if kind == DASH:
         dash(params, player, first, second)
     elif kind == TURN:
         turn(params, world, player, first)
     elif kind == KICK:
-        kick(params, world, player, first, second)
+        play = kick(params, world, player, first, second)
     elif kind == TURN_NECK:
         turn_neck(params, player, first)
     elif kind in (DASH_LEFT_LEG, DASH_RIGHT_LEG):
@@ -52,11 +59,11 @@ def obey(params: Params, world: World, players: Players, index: int, command: Co
             params, player, player.left_leg if kind == DASH_LEFT_LEG else player.right_leg, first, second
         )
     elif kind == TACKLE:
-        tackle(params, world, players, player, first, second != 0.0, outcome)
+        play = tackle(params, world, players, player, first, second != 0.0, outcome)
     elif kind == CATCH:
-        catch(params, world, players, player, first, outcome)
+        play = catch(params, world, players, player, first, outcome)
     elif kind == MOVE:
-        move(params, world, players, player, complex(first, second))
+        move(params, world, players, index, complex(first, second))
     elif kind == CHANGE_VIEW:
         change_view(params, player, int(first))
     elif kind == CHANGE_VIEW_AND_QUALITY:
@@ -65,3 +72,5 @@ def obey(params: Params, world: World, players: Players, index: int, command: Co
         change_focus(player, first, second)
     elif kind in (POINT_TO, STOP_POINTING):
         point_to(params, player, kind == POINT_TO, first, second)
+    if play != UNNOTICED:
+        note_play(params, world, players, index, play, world.ball.accel - accel)

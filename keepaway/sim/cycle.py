@@ -11,7 +11,7 @@ from keepaway.sim.motion import move_ball, move_player, set_wind
 from keepaway.sim.params import Params
 from keepaway.sim.running import resolve_dash
 from keepaway.sim.stamina import recover, refresh
-from keepaway.sim.state import TACKLE, TACKLE_FAULT, Player, Players, World, set_body
+from keepaway.sim.state import TACKLE, TACKLE_FAULT, Player, Players, World, bench_of, set_body
 
 
 @kernel
@@ -21,7 +21,7 @@ def open_game(params: Params, world: World, players: Players, seed: int, episode
     open_stream(world.sensing, seed, episode, SENSING)
     set_wind(params, world)
     for player in players:
-        player.pos = complex(-3.0 * player.number * player.side, -37.0)
+        player.pos = bench_of(player)
         set_body(player, 0.0)
         player.arm_age = params.point_to_duration
         player.eyes.synchronous = player.version >= 18
@@ -32,13 +32,8 @@ def open_game(params: Params, world: World, players: Players, seed: int, episode
 
 
 @kernel
-def has_keepaway_referee(params: Params) -> bool:
-    return params.keepaway and (params.coach_w_referee or not params.coach)
-
-
-@kernel
 def step(params: Params, world: World, players: Players) -> None:
-    moving = world.mode != BEFORE_KICK_OFF and world.mode != TIME_OVER
+    moving, ticks = world.mode != BEFORE_KICK_OFF and world.mode != TIME_OVER, is_live(world.mode)
     for player in players:
         resolve_dash(params, world, player)
         if moving:
@@ -49,11 +44,10 @@ def step(params: Params, world: World, players: Players) -> None:
             player.neck, player.body, player.heading = player.next_neck, player.next_body, player.next_heading
     if moving:
         move_ball(params, world)
-        resolve_collisions(params, world, players)
+        resolve_collisions(params, world, players, world)
     world.steps += 1
-    world.time += is_live(world.mode)
-    if has_keepaway_referee(params):
-        judge(params, world, players)
+    world.time += ticks
+    judge(params, world, players)
     for player in players:
         recover(params, player)
         rest_ears(params, player)
@@ -66,7 +60,7 @@ def _count_down(player: Player) -> None:
     player.catch_ban = max(0, player.catch_ban - 1)
     player.kick_shown_for = max(0, player.kick_shown_for - 1)
     player.arm_age += 1
-    player.acted = player.frozen_for > 0
+    player.acted = player.frozen_for | player.fouled_for > 0
     player.neck_turned = False
     for leg in (player.left_leg, player.right_leg):
         leg.used = leg.dashing = False

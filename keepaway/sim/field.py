@@ -8,9 +8,13 @@ from keepaway.sim.geometry import clamp
 
 HALF_LENGTH = 52.5
 HALF_WIDTH = 34.0
+PITCH = 2 * HALF_LENGTH, 2 * HALF_WIDTH
 MARGIN = 5.0
 PENALTY_X = 36.0
 PENALTY_Y = 20.16
+GOAL_AREA_X = 47.0
+GOAL_AREA_Y = 9.16
+CENTRE_RADIUS = 9.15  # Also how far opponents must stay from a set piece.
 POST_RADIUS = 0.06
 
 LINE_NAMES = "lrtb"
@@ -44,6 +48,7 @@ def _landmarks() -> dict[str, complex]:
 LANDMARK_NAMES = tuple(_landmarks())
 LANDMARK_COUNT = len(LANDMARK_NAMES)
 _LANDMARKS = np.array(list(_landmarks().values()))
+OPPOSITE_LANDMARKS = np.abs(_LANDMARKS[:, None] + _LANDMARKS).argmin(axis=1)
 LANDMARK_LANES = LANDMARK_COUNT + -LANDMARK_COUNT % WIDTH
 _LANDMARK_XS, _LANDMARK_YS = (np.resize(part, LANDMARK_LANES) for part in (_LANDMARKS.real, _LANDMARKS.imag))
 

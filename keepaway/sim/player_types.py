@@ -1,7 +1,7 @@
 """Player types: the default one, and the server's way of drawing the others."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_type_hints
 
 import numpy as np
@@ -88,6 +88,15 @@ def _try_drawing(values: Values, twister: np.random.RandomState) -> Values | Non
         if values["player_speed_max_min"] - 1e-10 < top_speed < drawn["player_speed_max"] + 1e-10
         else None
     )
+
+
+def handed_out(chosen: Sequence[int], values: Values) -> list[int]:
+    """The server's types for a team: whoever has -1 gets the first that is not used up."""
+    types = [*chosen]
+    for place in (place for place, own in enumerate(chosen) if own < 0):
+        free = range(values["player::player_types"])
+        types[place] = next((kind for kind in free if types.count(kind) < values["player::pt_max"]), 0)
+    return types
 
 
 def check_types(given: object, values: Values, seed: int) -> list[Values]:

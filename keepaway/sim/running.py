@@ -3,10 +3,11 @@
 from keepaway.hints import rarely
 from keepaway.jit import kernel
 from keepaway.lanes import select
+from keepaway.overrides import overridable
 from keepaway.sim.chance import spread
 from keepaway.sim.collisions import resolve_collisions
 from keepaway.sim.geometry import DEGREES, clamp, length, quantise, unit, wrap
-from keepaway.sim.modes import BEFORE_KICK_OFF, GOAL_LEFT, GOAL_RIGHT
+from keepaway.sim.modes import BEFORE_KICK_OFF, GOAL, kind_of
 from keepaway.sim.motion import player_rand, slowness
 from keepaway.sim.params import Params
 from keepaway.sim.state import Leg, Player, Players, World, aim_body
@@ -113,11 +114,21 @@ def turn_neck(params: Params, player: Player, moment: float) -> None:
         player.next_neck = clamp(neck, params.minneckang, params.maxneckang)
 
 
+@overridable
+def carry_ball(world: World, players: Players, index: int, pos: complex) -> bool:
+    """Tell whether this is a goalie who holds the ball, and if it has a move left, make it."""
+    return False
+
+
 @kernel
-def move(params: Params, world: World, players: Players, player: Player, pos: complex) -> None:
+def move(params: Params, world: World, players: Players, index: int, own_pos: complex) -> None:
     """Jump to a position in the team's own coordinates, where the mode allows it."""
-    if not player.acted and world.mode in (BEFORE_KICK_OFF, GOAL_LEFT, GOAL_RIGHT):
-        use_both_legs(player)
-        player.counts.move += 1
-        player.pos = pos * float(player.side)
-        resolve_collisions(params, world, players)
+    player = players[index]
+    pos, is_free = own_pos * float(player.side), kind_of(world.mode) in (BEFORE_KICK_OFF, GOAL)
+    if player.acted or not (is_free or carry_ball(world, players, index, pos)):
+        return
+    use_both_legs(player)
+    player.counts.move += 1
+    if is_free:
+        player.pos = pos
+        resolve_collisions(params, world, players, world)

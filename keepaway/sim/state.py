@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import kernel
+from keepaway.overrides import overridable
 from keepaway.records import Fixed, Record, Rows
 from keepaway.sim.chance import Stream
 from keepaway.sim.geometry import unit
 from keepaway.sim.player_types import PlayerType
 
 LEFT, RIGHT = 1, -1
+BOTH = 0  # In place of a side.
 MAX_TEAM_SIZE = 11
 NOBODY = -1
 
@@ -22,9 +24,11 @@ NOBODY = -1
 PRESENT = 0x1
 KICK, KICK_FAULT, CATCH, CATCH_FAULT = 0x2, 0x4, 0x10, 0x20
 BALL_COLLIDE, PLAYER_COLLIDE, POST_COLLIDE = 0x400, 0x800, 0x10000
-TACKLE, TACKLE_FAULT = 0x1000, 0x2000
+GOALIE, TACKLE, TACKLE_FAULT = 0x8, 0x1000, 0x2000
+BACK_PASS, FREE_KICK_FAULT, FOUL_CHARGED, YELLOW_CARD = 0x4000, 0x8000, 0x20000, 0x40000
 
 MAX_CALLS = 8
+CALL_TIME_SHIFT = 32
 
 
 class Mover(Record):
@@ -104,7 +108,9 @@ class Player(Mover):
     neck_turned: bool
     left_leg: Leg
     right_leg: Leg
-    frozen_for: int
+    frozen_for: int  # By its own tackle.
+    fouled_for: int
+    cards: int
     catch_ban: int
     kick_shown_for: int
     events: int  # What happened in the last cycle.
@@ -127,7 +133,7 @@ class World(Record):
     physics: Stream
     sensing: Stream
 
-    calls: Annotated[NDArray[np.int8], Fixed(MAX_CALLS, np.int8)]
+    calls: Annotated[NDArray[np.int64], Fixed(MAX_CALLS, np.int64)]  # Each with its time.
     call_count: int
     stuck_at: complex
     stuck_for: int
@@ -138,10 +144,16 @@ class World(Record):
 Players = Rows[Player]
 
 
+@overridable
+def is_playing(world: World, player: Player) -> bool:
+    """Only soccer sends players off."""
+    return True
+
+
 @kernel
 def announce(world: World, call: int) -> None:
     if world.call_count < MAX_CALLS:
-        world.calls[world.call_count] = call
+        world.calls[world.call_count] = call | world.time << CALL_TIME_SHIFT
         world.call_count += 1
 
 
@@ -150,6 +162,11 @@ def put(mover: Mover, pos: complex) -> None:
     """Place a ball or player at rest."""
     mover.pos = pos
     mover.vel = mover.accel = 0.0j
+
+
+@kernel
+def bench_of(player: Player) -> complex:
+    return complex(-3.0 * player.number * player.side, -37.0)
 
 
 @kernel

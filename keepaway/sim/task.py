@@ -9,24 +9,36 @@ from keepaway.sim.params import Values, check_as
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 
 SIDES = ("keepaway_length", "keepaway_width")
-ROLES = {LEFT: "keeper", RIGHT: "taker"}
+KEEPAWAY, SOCCER = GAMES = "keepaway", "soccer"
+ROLES = {KEEPAWAY: {LEFT: "keeper", RIGHT: "taker"}, SOCCER: {LEFT: "left", RIGHT: "right"}}
+TEAMS = {KEEPAWAY: {LEFT: "keepers", RIGHT: "takers"}, SOCCER: ROLES[SOCCER]}  # As options name them.
+
+USUAL_TASKS = {KEEPAWAY: "3v2", SOCCER: "11v11"}
+_TASK_FORMS = {
+    KEEPAWAY: f"KvT with 1 to {MAX_TEAM_SIZE} keepers and takers, such as 3v2",
+    SOCCER: f"LvR with 1 to {MAX_TEAM_SIZE} players on the left and up to as many on the right, such as 5v5",
+}
 
 
-def team_sizes(task: object) -> tuple[int, int]:
+def sides_by_role(game: str) -> dict[str, int]:
+    return {role: side for side, role in ROLES[game].items()}
+
+
+def team_sizes(task: object, game: str = KEEPAWAY) -> tuple[int, int]:
+    """Soccer can be played at an empty goal."""
     found = (
         re.fullmatch(r"([0-9]{1,9})v([0-9]{1,9})", task.strip().lower()) if isinstance(task, str) else None
     )
-    if not found or not all(1 <= int(size) <= MAX_TEAM_SIZE for size in found.groups()):
-        raise InputError(
-            f"task must be KvT with 1 to {MAX_TEAM_SIZE} keepers and takers, such as 3v2, not {task!r}"
-        )
+    if not (
+        found and 1 <= int(found[1]) <= MAX_TEAM_SIZE and (game != SOCCER) <= int(found[2]) <= MAX_TEAM_SIZE
+    ):
+        raise InputError(f"task must be {_TASK_FORMS[game]}, not {task!r}")
     return int(found[1]), int(found[2])
 
 
-def player_names(keepers: int, takers: int) -> tuple[str, ...]:
-    return tuple(
-        f"{ROLES[side]}_{n}" for side, size in ((LEFT, keepers), (RIGHT, takers)) for n in range(size)
-    )
+def player_names(game: str, sizes: tuple[int, int]) -> tuple[str, ...]:
+    teams = zip(ROLES[game].values(), sizes, strict=True)
+    return tuple(f"{role}_{number}" for role, size in teams for number in range(size))
 
 
 def slot_of(label: str, name: object, names: Sequence[str]) -> int | None:

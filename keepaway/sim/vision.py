@@ -18,7 +18,7 @@ from keepaway.sim.field import (
 )
 from keepaway.sim.geometry import angle_of, length, quantise, seen_along, squared, unit, whole_unit, wrap
 from keepaway.sim.params import Params
-from keepaway.sim.state import Player, Players, World
+from keepaway.sim.state import Player, Players, World, is_playing
 from keepaway.sim.survey import Chart, Measures, Survey, in_whole_degrees, measure, surveyed
 
 LANDMARK, BALL, PLAYER, LINE = range(4)
@@ -111,9 +111,8 @@ def look(
     for other_index in range(len(players)):
         other, sighting = players[other_index], picture[count]
         measures, rounded = surveyed(survey, other_index), survey.rounded[other_index]
-        if other_index != index and _sight(
-            params, world, me, eye, optics, other.pos, measures, rounded, sighting
-        ):
+        is_there = other_index != index and is_playing(world, other)
+        if is_there and _sight(params, world, me, eye, optics, other.pos, measures, rounded, sighting):
             _describe_player(params, world, me, other, sighting)
             if sighting.detailed:
                 sighting.body, sighting.head = survey.body[other_index], survey.head[other_index]

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from keepaway.learning.anchoring.evidence import Evidence, Move
+from keepaway.learning.anchoring.places import GOALS
 from keepaway.policies.learned.actors import COMMAND_KINDS
 from keepaway.policies.learned.anchored.moves import DRAW_LEVEL, FACE, LAY, ROLL, kind_of
 from keepaway.policies.learned.anchored.surroundings import (
@@ -19,6 +20,7 @@ from keepaway.policies.learned.anchored.surroundings import (
 from keepaway.policies.learned.classifiers.forest import MOST_CLASSES
 from keepaway.policies.learned.parts import Indices
 from keepaway.sim.commands import DASH, KICK, TURN
+from keepaway.sim.task import SOCCER
 
 MOST_FIXED_MOVES = 32
 _SAMPLE, _PROPOSALS = 3_000, 40
@@ -103,9 +105,11 @@ def _plain_moves(evidence: Evidence, kind: int) -> list[Move]:
 
 
 def _observed_moves(evidence: Evidence, kind: int) -> list[Move]:
-    """Some commands' own effects, in every form and at every anchor but the places."""
+    """Some commands' own effects, in every form and at every anchor but the places, unless those are goals."""
+    setting = evidence.setting
+    goals = len(GOALS) * (setting.game == SOCCER)
     forms = {DASH: [DASH], TURN: [FACE], KICK: [LAY, ROLL]}[kind]
-    anchors = [AHEAD] if kind == DASH else range(OTHERS + evidence.setting.players - 1)
+    anchors = [AHEAD] if kind == DASH else range(OTHERS + setting.players - 1 + goals)
     examples = evidence[np.argsort(evidence.is_cut_short & (kind != DASH), kind="stable")[:_PROPOSALS]]
     return [
         Move(form, anchor, *effect)

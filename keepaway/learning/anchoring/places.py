@@ -7,6 +7,9 @@ from keepaway.policies.learned.anchored.aims import MOST_PLACES
 from keepaway.policies.learned.anchored.moves import FACE
 from keepaway.policies.learned.anchored.surroundings import AHEAD, CENTRE, EAST, LOST, Points
 from keepaway.sim.commands import TURN
+from keepaway.sim.field import HALF_LENGTH
+
+GOALS = complex(HALF_LENGTH), complex(-HALF_LENGTH)  # Soccer's places, which need no finding.
 
 _MOST_TURNS = 2_000
 _GRID_STEP, _MOST_STEPS = 0.25, 60  # Metres, and from the centre to an edge.

@@ -20,7 +20,6 @@ from keepaway.policies.learned.anchored.surroundings import ON_BALL, SITUATIONS,
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.pupil import ANY, Pupil
-from keepaway.sim.task import ROLES
 
 # A situation's rows are bounded by the work of choosing for them, and by the size of their table.
 _LEAST_ROWS, _MOST_ROWS, _WORK, _MOST_VALUES = 300, 8_000, 8_000_000_000, 3_000_000
@@ -78,7 +77,7 @@ def portraits_of(
         for situation, rows in groups.items():
             advance((at + len(situations) / len(groups)) / len(numbers))
             situations.append(_studied(pupil, situation, own, rows, cycles, depth, rng))
-        player = None if number is None else f"{ROLES[clone.setting.side]}_{number}"
+        player = None if number is None else f"{clone.setting.role}_{number}"
         moves = _all_moves(pupil, situations)
         portraits.append(Portrait(player, situations, moves, _places(pupil, moves), _taste(pupil)))
     return portraits

@@ -31,6 +31,7 @@ _FEATURES = (
     ("cycles_straight", "time to ball with no turn", _CYCLES),
     ("cycles_saved_by_turn", "time that a turn saves", _CYCLES),
     ("receiver_merit", "receiver's merit", ""),
+    (r"match_(\w+)", "the match's {}", ""),
     ("push_to_stop", "kick needed to stop ball", _POWER),
     ("kick_rate", "ball's speed per unit of kick power", _SPEED),
     (r"(mate_\d+|receiver)_room", "{}'s distance to nearest opponent", _METRES),

@@ -8,6 +8,7 @@ import numpy as np
 from keepaway.checks import needs_extra
 from keepaway.policies.learned.parts import Table
 from keepaway.policies.learned.trained.network import Layer
+from keepaway.sim.task import KEEPAWAY, SOCCER
 
 with needs_extra("train"):
     import torch
@@ -15,8 +16,8 @@ with needs_extra("train"):
     from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
     from torch import nn
 
-# Rewards stay in cycles, so that the model can go on learning in any of our environments, unwrapped.
-VALUE_SCALE = 100.0
+# Rewards stay in cycles or goals, so that the model can go on learning in our environments, unwrapped.
+VALUE_SCALES = {KEEPAWAY: 100.0, SOCCER: 1.0}
 _LEAST_SPREAD = 0.02
 
 
@@ -34,20 +35,30 @@ class Standardised(BaseFeaturesExtractor):
         return (observations - self.means) / self.spreads
 
 
-class _InCycles(nn.Module):
+class _Scaled(nn.Module):
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self._scale = scale
+
     def forward(self, values: torch.Tensor) -> torch.Tensor:
-        return values * VALUE_SCALE
+        return values * self._scale
 
 
 class KeepawayPolicy(ActorCriticPolicy):
     features_extractor: Standardised
     value_net: nn.Module  # type: ignore[assignment]
 
-    def __init__(self, *arguments: Any, persistence: float = 1.0, **options: Any) -> None:
+    def __init__(
+        self,
+        *arguments: Any,
+        persistence: float = 1.0,
+        value_scale: float = VALUE_SCALES[KEEPAWAY],
+        **options: Any,
+    ) -> None:
         """`persistence` is the mean number of steps for which a row keeps the chance that it explores by."""
         options |= {"features_extractor_class": Standardised, "activation_fn": nn.ReLU}
         super().__init__(*arguments, **options)
-        self.value_net = nn.Sequential(self.value_net, _InCycles())
+        self.value_net, self.value_scale = nn.Sequential(self.value_net, _Scaled(value_scale)), value_scale
         self._persistence, self._noise = persistence, torch.zeros(0)
 
     def forward(self, obs: torch.Tensor, deterministic: bool = False) -> tuple[Any, Any, Any]:

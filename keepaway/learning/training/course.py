@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from keepaway import checks
 from keepaway.envs.games import Games
 from keepaway.envs.options import AGENT, Options, check_options
+from keepaway.learning.training.curve import GOAL_DIFFERENCE, LENGTH, Measure
 from keepaway.policies import Policy
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.performer import Performer
-from keepaway.policies.learned.policy import GAME_OPTIONS
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.learned.trained.policy import Trained
 from keepaway.sim.state import LEFT, RIGHT
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import KEEPAWAY
 
 # What chance is drawn for.
 LESSONS, PRACTICE, VALIDATION, TEST = range(4)
@@ -30,6 +30,7 @@ class Played(Protocol):
     def lengths(self) -> NDArray[np.int32]: ...
     @property
     def ends(self) -> dict[str, int]: ...
+    def figures(self, side: int) -> NDArray[np.int32]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +51,33 @@ class Course:
 
     @cached_property
     def setting(self) -> Setting:
-        options = self.options
-        side = LEFT if AGENT in options.keepers else RIGHT
-        return Setting.of(len(options.keepers), len(options.takers), side, options.server_values())
+        return self.options.setting(LEFT if AGENT in self.options.team(LEFT) else RIGHT)
+
+    @property
+    def measure(self) -> Measure:
+        return LENGTH if self.options.game == KEEPAWAY else GOAL_DIFFERENCE
+
+    @property
+    def sign(self) -> int:
+        """Of what the learners want from the measure. Takers want episodes short."""
+        return self.setting.side if self.measure == LENGTH else 1
 
     @property
     def team(self) -> str:
-        return f"{ROLES[self.setting.side]}s"
+        return self.setting.team
 
     @property
     def numbers(self) -> list[int]:
         """Of the learners, within their team."""
-        return [number for number, name in enumerate(getattr(self.options, self.team)) if name == AGENT]
+        return [number for number, name in enumerate(self.options.team(self.setting.side)) if name == AGENT]
 
     @property
     def game(self) -> dict[str, Any]:
-        return {name: value for name, value in self.options.as_json().items() if name in GAME_OPTIONS}
+        return {
+            name: value
+            for name, value in self.options.as_json().items()
+            if name in self.options.sport.game_options
+        }
 
     @cached_property
     def has_guests(self) -> bool:

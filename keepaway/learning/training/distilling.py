@@ -6,9 +6,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from keepaway.learning.training.actor_critic import VALUE_SCALE, KeepawayPolicy
+from keepaway.learning.training.actor_critic import KeepawayPolicy
 from keepaway.learning.training.lessons import Actions, Classroom, Lessons
 from keepaway.learning.training.translating import used_columns
+from keepaway.players.command_box import kind_columns
 from keepaway.policies.learned.parts import Table
 from keepaway.policies.learned.trained.network import Layer
 
@@ -69,9 +70,10 @@ def _fit_actor(policy: KeepawayPolicy, lessons: list[Lessons], updates: int, tar
         outputs = policy.outputs(shown[rows])
         if used is None:
             return functional.cross_entropy(outputs, targets[wanted[rows]])
-        # The kind is the largest of three outputs, and these must stay within the range of an action.
-        kinds = functional.cross_entropy(8.0 * outputs[:, :3], wanted[rows, :3].argmax(dim=1))
-        beyond = (outputs[:, :3].abs() - 0.9).relu().mean()
+        # The kind is the largest of some outputs, and these must stay within the range of an action.
+        picks = kind_columns(advice.shape[1])
+        kinds = functional.cross_entropy(8.0 * outputs[:, picks], wanted[rows][:, picks].argmax(dim=1))
+        beyond = (outputs[:, picks].abs() - 0.9).relu().mean()
         # A median, since the mean of holding and passing does neither.
         misses = functional.smooth_l1_loss(outputs, wanted[rows], reduction="none", beta=0.01) * used[rows]
         return kinds + beyond + 10.0 * misses.sum(dim=1).mean()
@@ -92,7 +94,8 @@ def _fit_critic(policy: KeepawayPolicy, lessons: list[Lessons], gamma: float) ->
 
         def loss(rows: torch.Tensor, returns: torch.Tensor = returns) -> torch.Tensor:
             return (
-                functional.mse_loss(policy.predict_values(shown[rows])[:, 0], returns[rows]) / VALUE_SCALE**2
+                functional.mse_loss(policy.predict_values(shown[rows])[:, 0], returns[rows])
+                / policy.value_scale**2
             )
 
         _descend(parameters, loss, len(shown), _CRITIC_UPDATES)

@@ -30,7 +30,7 @@ class GuidedEnv(KeepawayVecEnv):
     @property
     def cycles_played(self) -> int:
         batch = self._session.batch
-        under_way = batch.worlds["time"][batch.episodes["stage"] != OVER]
+        under_way = batch.worlds["steps"][batch.episodes["stage"] != OVER]
         return int(batch.episodes["finished_cycles"].sum() + under_way.sum())
 
     def follow(self, teacher: Policy) -> None:
@@ -38,7 +38,7 @@ class GuidedEnv(KeepawayVecEnv):
 
     def step_async(self, actions: NDArray[Any]) -> None:
         if self._tutor and self.horizon > 0.0:
-            guided = (self._session.batch.worlds["time"] < self.horizon).repeat(self._rows_per_world)
+            guided = (self._session.batch.worlds["steps"] < self.horizon).repeat(self._rows_per_world)
             actions = actions.copy()
             actions[guided] = self._tutor.advise()[guided]
             self.guided.append(guided)

@@ -18,6 +18,7 @@ from keepaway.policies.learned.parts import Table
 from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.trained.network import MOST_HIDDEN_LAYERS, MOST_UNITS, Network
 from keepaway.policies.learned.trained.policy import Trained
+from keepaway.sim.task import SOCCER
 
 with needs_extra("train"):
     import torch
@@ -25,7 +26,7 @@ with needs_extra("train"):
     from stable_baselines3.common.logger import Logger
     from stable_baselines3.common.utils import ConstantSchedule
 
-    from keepaway.learning.training.actor_critic import VALUE_SCALE, KeepawayPolicy
+    from keepaway.learning.training.actor_critic import VALUE_SCALES, KeepawayPolicy
     from keepaway.learning.training.distilling import distil, take_over
     from keepaway.learning.training.guiding import GuidedEnv, OwnSteps
 
@@ -64,6 +65,7 @@ _TUNED: dict[str, Mapping[str, float]] = {
     "skills": _EACH_CYCLE | {"learning_rate": 3e-4, "units": 128, "lesson_steps": 400_000, "doubt": 0.01},
     "commands": _EACH_CYCLE | {"learning_rate": 5e-5, "layers": 3, "units": 256, "lesson_steps": 800_000},
 }
+_SOCCER_ROWS = 256
 _FOR_TAKERS_SKILLS = {
     "learning_rate": 1e-3,
     "units": 64,
@@ -80,9 +82,12 @@ def settings_for(course: Course, given: Mapping[str, Any], steps: float) -> PpoS
         **_TUNED.get(actions, {}),
         **(_FOR_TAKERS_SKILLS if (course.team, actions) == ("takers", "skills") else {}),
     }
+    if course.options.game == SOCCER:
+        rows = _SOCCER_ROWS // (1 if actions == "macro" else len(course.numbers))
+        tuned |= {"worlds": rows, "gamma": 0.99, "gae_lambda": 0.95}
     tuned["lesson_steps"] = max(least, int(min(tuned.get("lesson_steps", least), steps)))
     settings = PpoSettings.checked({**tuned, **given})
-    if settings.gamma < 1.0 and LEVELS[actions] == MACRO:
+    if settings.gamma < 1.0 and LEVELS[actions] == MACRO and course.options.game != SOCCER:
         raise InputError(f"gamma must be 1 under {actions}: a discount for each step would favour long steps")
     if settings.worlds * settings.n_steps * len(course.numbers) > _MOST_ROWS:
         raise InputError(f"worlds times n_steps times the learners must be at most {_MOST_ROWS:,}")
@@ -100,17 +105,18 @@ class Ppo(Learner):
         if LEVELS[course.options.actions] != MACRO:
             self.least_cycles_evaluated //= 4  # The network is then asked in every cycle.
         self._env = env = GuidedEnv(settings.worlds, course, with_sparring(course, settings.sparring))
-        rollout = env.num_envs * settings.n_steps
+        rollout, value_scale = env.num_envs * settings.n_steps, VALUE_SCALES[course.options.game]
         with self._seeded(LESSONS):
             self.model = PPO(
                 KeepawayPolicy,
                 env,
                 batch_size=max(2, rollout // settings.minibatches),
-                vf_coef=0.5 / VALUE_SCALE**2,
+                vf_coef=0.5 / value_scale**2,
                 rollout_buffer_class=OwnSteps,
                 policy_kwargs={
                     "net_arch": [settings.units] * settings.layers,
                     "persistence": 1.0 if course.options.actions == "commands" else settings.persistence,
+                    "value_scale": value_scale,
                     "log_std_init": -3.5 if jump in ("distil", "dagger") else -0.5,
                     "optimizer_kwargs": {"eps": 1e-5, "fused": True},
                 },

@@ -39,7 +39,7 @@ from keepaway.policies.learned.trained.tiles import (
 )
 from keepaway.records import DTYPES, Fixed, Record, Rows, zeros
 from keepaway.sim.chance import Stream, happens, pick
-from keepaway.sim.keepaway_referee import CUT_OFF
+from keepaway.sim.endings import CUT_OFF
 from keepaway.sim.state import MAX_TEAM_SIZE, World
 
 _LEAST_TRACE = 0.01

@@ -15,7 +15,6 @@ from keepaway.learning.training.course import PRACTICE, Course, Learner, Played,
 from keepaway.learning.training.lessons import Classroom
 from keepaway.learning.training.sparring import with_sparring
 from keepaway.policies import Policy
-from keepaway.policies.interface import action_names
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.performer import Performer
@@ -68,7 +67,7 @@ class Search(Learner):
         level = "macro" if setting.side == LEFT else "skills"
         lessons = Classroom(self.course, teacher, actions=level).give(_LESSON_STEPS)
         # A taker who marks a keeper is taken to cut its lane.
-        ranks = [name.partition("_")[2] for name in action_names(level, setting.keepers)]
+        ranks = [name.partition("_")[2] for name in setting.action_names(level)]
         as_option = np.array([int(rank) if rank.isdigit() else 0 for rank in ranks])
         options = self._tactics(point).options_in(lessons.flat("beliefs"))
         chosen = as_option[lessons.flat("advice")]

@@ -22,6 +22,7 @@ from keepaway.policies.learned.setting import Setting
 from keepaway.policies.roles import CHASERS, taker_skill
 from keepaway.records import Fixed, Record, zeros
 from keepaway.sim.chance import uniform
+from keepaway.sim.state import RIGHT
 
 
 class _Program(Record):
@@ -50,7 +51,7 @@ def with_sparring(course: Course, share: float) -> dict[str, Any]:
     """The change to the options. Only `hand` takers are varied: other opponents are the user's choice."""
     return (
         {"takers": _Markers(course.setting, share)}
-        if share and set(course.options.takers) == {"hand"}
+        if share and set(course.options.team(RIGHT)) == {"hand"}
         else {}
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from keepaway.envs.acting import whole_commands
 from keepaway.jit import entry, kernel
-from keepaway.players.command_box import COMMAND_NAMES, write_commands
+from keepaway.players.command_box import COMMAND_NAMES, SOCCER_COMMAND_NAMES, kind_columns, write_commands
 from keepaway.players.egocentric import read_beliefs
 from keepaway.players.features import Row, Sheet
 from keepaway.players.mind import Mind, Track, Tracks, drop_plans
@@ -54,8 +54,9 @@ def nearest_skills(setting: Setting, beliefs: Table, commands: Table) -> Indices
 
 def used_columns(commands: Table) -> Any:
     """For each row and column, whether it has a say in what is sent, beside the choice of kind."""
-    kinds = np.array(COMMAND_NAMES)[commands[:, :3].argmax(axis=1), None]
-    owners = np.array([name.partition("_")[0] if "_" in name else "" for name in COMMAND_NAMES])
+    names, columns = np.array(SOCCER_COMMAND_NAMES[: commands.shape[1]]), kind_columns(commands.shape[1])
+    kinds = names[columns][commands[:, columns].argmax(axis=1), None]
+    owners = np.array([name.partition("_")[0] if "_" in name else "" for name in names])
     return (kinds == owners) | (owners == "neck")
 
 

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from keepaway.observers.logs.kwy import EpisodeLog
 from keepaway.observers.logs.shows import Shows
-from keepaway.observers.schema import ENDINGS, TIME_OVER, UNKNOWN, as_labels
+from keepaway.observers.schema import ENDINGS, UNKNOWN, as_labels
 from keepaway.rcss.sexp import Places
 from keepaway.render.scene import CYCLES_PER_SECOND
 from keepaway.sim.ball_play import kickable_distance
-from keepaway.sim.keepaway_referee import CLEAR_DISTANCE, CYCLES_TO_TAKE, OUT, TAKEN, UNDER_WAY
+from keepaway.sim.endings import FULL_TIME, OUT, TAKEN, UNDER_WAY
+from keepaway.sim.field import CENTRE_RADIUS
+from keepaway.sim.keepaway_referee import CYCLES_TO_TAKE
 from keepaway.sim.params import DEFAULTS, Params
 from keepaway.sim.state import MAX_TEAM_SIZE, PRESENT
 from keepaway.sim.task import SIDES
@@ -36,7 +38,7 @@ def whole_game(times: Places, is_over: bool) -> dict[str, Any]:
     """The columns that make a soccer game one episode."""
     last = np.arange(len(times)) == len(times) - 1
     length = np.full(len(times), times[-1] + (not is_over) if len(times) else 0)
-    return _columns(np.zeros(len(times)), times, last & is_over, (last & is_over) * TIME_OVER, length, times)
+    return _columns(np.zeros(len(times)), times, last & is_over, (last & is_over) * FULL_TIME, length, times)
 
 
 def split_at(
@@ -97,7 +99,7 @@ class Play:
         for player in self._players.values():
             jumped = (np.diff(player["x"], prepend=np.nan) != 0) | (np.diff(player["y"], prepend=np.nan) != 0)
             reset &= (jumped & (player["vx"] == 0) & (player["vy"] == 0)) | (player["events"] & PRESENT == 0)
-            attended |= self._distances(player) < CLEAR_DISTANCE
+            attended |= self._distances(player) < CENTRE_RADIUS
         return [time for time in self._times[reset & attended].tolist() if time > 1]
 
     def could_reset_at(self, times: Places) -> bool:

@@ -20,8 +20,6 @@ from keepaway.observers.schema import (
     BODY_COMMANDS,
     COUNTERS,
     ENDINGS,
-    KEEPAWAY,
-    SOCCER,
     UNKNOWN,
     Header,
     Member,
@@ -31,8 +29,9 @@ from keepaway.observers.schema import (
 )
 from keepaway.observers.trace import Trace, trace_in_memory
 from keepaway.rcss.sexp import Places
-from keepaway.sim.keepaway_referee import UNDER_WAY
+from keepaway.sim.endings import UNDER_WAY
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
+from keepaway.sim.task import KEEPAWAY, SOCCER
 
 
 def read_game(rcg: Path, rcl: Path | None) -> Trace:

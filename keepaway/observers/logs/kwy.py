@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from keepaway.observers.logs.lines import LogFile
-from keepaway.observers.schema import ENDINGS, KEEPAWAY, Header, as_labels, as_table
+from keepaway.observers.schema import ENDINGS, Header, as_labels, as_table
 from keepaway.observers.trace import Trace, trace_in_memory
-from keepaway.sim.keepaway_referee import CUT_OFF, OUT, TAKEN
+from keepaway.sim.endings import CUT_OFF, OUT, TAKEN
 from keepaway.sim.state import MAX_TEAM_SIZE
-from keepaway.sim.task import SIDES, player_names
+from keepaway.sim.task import KEEPAWAY, SIDES, player_names
 
 # The server has no time limit, and so no letter for it. To leave such episodes out would lower the mean.
 LETTERS = {"o": OUT, "t": TAKEN, "c": CUT_OFF}
@@ -53,6 +53,7 @@ def read_kwy(path: Path) -> Trace:
         "time": log.ends,
     }
     span = {"first_cycle": int(log.starts[0]), "last_cycle": int(log.ends[-1])} if len(lengths) else {}
-    players = player_names(*log.sizes.values())
+    keepers, takers = log.sizes.values()
+    players = player_names(KEEPAWAY, (keepers, takers))
     header = Header("kwy", KEEPAWAY, players, server_params=log.region, counts=span, notes=log.notes)
     return trace_in_memory(header, as_table(columns))

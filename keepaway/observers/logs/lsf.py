@@ -12,11 +12,12 @@ from keepaway.observers.logs.lines import CLOCK_GOES_BACK, Lines, LogFile
 from keepaway.observers.logs.sent import Sent, read_sent
 from keepaway.observers.logs.standing import KEEPAWAY_CALL, Standing
 from keepaway.observers.logs.texts import cut_out, joined_by_frame
-from keepaway.observers.schema import BODY_COMMANDS, KEEPAWAY, SOCCER, Header, Member, as_table
+from keepaway.observers.schema import BODY_COMMANDS, Header, Member, as_table
 from keepaway.observers.trace import Trace, trace_in_memory
 from keepaway.rcss.sexp import FAULTS, LIST, NUMBER, Scan, code_of
 from keepaway.sim.commands import MOVE
 from keepaway.sim.state import LEFT, RIGHT
+from keepaway.sim.task import KEEPAWAY, SOCCER
 
 _SEE, _SENSE_BODY, _HEAR, _INIT = map(code_of, ("see", "sense_body", "hear", "init"))
 _SETTINGS = [*map(code_of, settings.RECORDS)]

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.observers.frames import Frames
-from keepaway.observers.schema import KEEPAWAY, as_column
+from keepaway.observers.schema import as_column
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt, rows_of
+from keepaway.sim.task import KEEPAWAY
 
 # Their text, some megabytes, is then made within the processor's cache.
 _FRAMES_AT_ONCE = 4096

@@ -6,11 +6,11 @@ import numpy as np
 
 from keepaway.checks import InputError
 from keepaway.observers.logs.kwy import LETTERS
-from keepaway.observers.schema import ENDINGS, KEEPAWAY, Member
+from keepaway.observers.schema import ENDINGS, Member
 from keepaway.observers.writers.clock import episode_ends
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.sim.state import LEFT, RIGHT
-from keepaway.sim.task import SIDES
+from keepaway.sim.task import KEEPAWAY, SIDES
 
 _LETTERS = {ENDINGS[ending]: letter for letter, ending in LETTERS.items()}
 

@@ -11,6 +11,7 @@ from keepaway.observers.writers.kwy import episode_list
 from keepaway.observers.writers.pieces import as_bytes
 from keepaway.observers.writers.rcg import GameLogText
 from keepaway.observers.writers.rcl import CommandLogText, has_commands
+from keepaway.sim.task import SOCCER
 
 
 def _name_parts(log: Path) -> tuple[str, str, str]:
@@ -37,6 +38,10 @@ def stale_commands(paths: list[Path]) -> list[Path]:
 
 def write_game(excerpt: Excerpt, paths: list[Path], overwrite: bool) -> int:
     """Write the `game_files`, remove the `stale_commands`, and give the number of frames."""
+    if excerpt.header.game == SOCCER and len(excerpt.labels) > 1:
+        raise InputError(
+            f"an .rcg holds one game of soccer: pick one of the {len(excerpt.labels):,} episodes"
+        )
     logs: list[GameLogText | CommandLogText] = [GameLogText(excerpt)]
     logs += [CommandLogText(excerpt) for _ in paths[1:]]
     stale, frames = stale_commands(paths), 0

@@ -17,13 +17,13 @@ from gymnasium.envs.registration import EnvSpec
 from keepaway.checks import InputError, needs_extra
 from keepaway.envs.options import AGENT
 from keepaway.observers.episode import Episode
-from keepaway.observers.nearest import options_of_log
+from keepaway.observers.nearest import options_of_log, policies_in
 from keepaway.observers.schema import Header
 from keepaway.observers.steps import Stepper, Steps, lacks_commands
 from keepaway.observers.writers.drafts import draft_folder
 from keepaway.observers.writers.excerpt import Excerpt
-from keepaway.policies.choices import SCRIPTS
 from keepaway.policies.interface import MACRO
+from keepaway.policies.sports import sport_of
 from keepaway.sim.state import NOBODY
 
 with needs_extra("minari"):
@@ -97,15 +97,12 @@ def _spaces(stepper: Stepper, by_agent: bool) -> tuple[Any, Any]:
 
 
 def _metadata(header: Header, stepper: Stepper, dataset_id: str) -> dict[str, Any]:
-    options = header.options
-    policies = (
-        dict(zip(header.players, options["keepers"] + options["takers"], strict=True)) if options else {}
-    )
+    policies = policies_in(header)
     return {
         "dataset_id": dataset_id,
         "minari_version": minari.__version__,
         "algorithm_name": ", ".join(dict.fromkeys(policies.get(name, "unknown") for name in stepper.agents)),
-        "description": "{}v{} keepaway".format(*stepper.sizes) + f", from {header.source}.",
+        "description": "{}v{}".format(*stepper.sizes) + f" {header.game}, from {header.source}.",
         "requirements": ["keepaway"],
         "keepaway": {
             "agents": stepper.agents,
@@ -121,17 +118,19 @@ def _metadata(header: Header, stepper: Stepper, dataset_id: str) -> dict[str, An
 def _env_spec(header: Header, stepper: Stepper) -> EnvSpec | None:
     """None if a user's policy played beside the agents: a dataset must not run code from a file."""
     options = dict(header.options or options_of_log(header, "true"))
-    played = zip(header.players, options["keepers"] + options["takers"], strict=True)
+    sport = sport_of(header.game)
+    played = policies_in(replace(header, options=options)).items()
     policies = [AGENT if player in stepper.agents else policy for player, policy in played]
     if any(
-        name not in stepper.agents and by not in SCRIPTS
+        name not in stepper.agents and by not in sport.scripts
         for name, by in zip(header.players, policies, strict=True)
     ):
         return None
-    keepers = stepper.sizes[0]
-    options |= {"keepers": policies[:keepers], "takers": policies[keepers:]}
+    left = stepper.sizes[0]
+    options |= dict(zip(sport.teams.values(), (policies[:left], policies[left:]), strict=True))
+    options |= {"shaping": None} if "shaping" in options else {}
     options |= {"actions": stepper.actions, "observations": stepper.observations}
-    return replace(gymnasium.spec("keepaway/Keepaway-v0"), kwargs=options)
+    return replace(gymnasium.spec(f"keepaway/{header.game.title()}-v0"), kwargs=options)
 
 
 def _buffers(

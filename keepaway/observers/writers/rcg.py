@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.observers.frames import Frames
-from keepaway.observers.schema import BALL_PARTS, COUNTERS, KEEPAWAY, STATE_PARTS, Header, Member
+from keepaway.observers.schema import BALL_PARTS, COUNTERS, STATE_PARTS, Header, Member
 from keepaway.observers.views import normal_view_width
 from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.observers.writers.pieces import Piece, joined, numbers, only, significant, spaced, spelled
 from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
+from keepaway.sim.task import KEEPAWAY
 
 _METRE_DECIMALS, _DEGREE_DECIMALS = 4, 3
 _SIDE_LETTERS = {LEFT: "l", RIGHT: "r"}
@@ -172,7 +173,7 @@ class GameLogText:
     def _running_counts(self, frames: Frames, player: str) -> dict[str, NDArray[np.int64]]:
         """A command counts from the next frame on. Simulated players turn their necks in every cycle."""
         command, obeyed = frames[f"{player}_command"], frames[f"{player}_obeyed"]
-        done = {kind: obeyed & (command == kind) for kind in ("kick", "dash", "turn")}
+        done = {kind: obeyed & (command == kind) for kind in ("kick", "dash", "turn", "tackle", "catch")}
         counts = {}
         for kind, flags in (done | {"turn_neck": np.ones(len(frames), bool)}).items():
             after = self._counts[player, kind] + np.cumsum(flags)

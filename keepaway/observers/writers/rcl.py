@@ -6,12 +6,13 @@ import numpy as np
 
 from keepaway.observers.frames import Frames
 from keepaway.observers.logs.standing import KEEPAWAY_CALL
-from keepaway.observers.schema import KEEPAWAY, Member
+from keepaway.observers.schema import Member
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.observers.writers.pieces import Piece, joined, numbers, only, spelled
 from keepaway.observers.writers.rcg import team_names
+from keepaway.sim.task import KEEPAWAY
 
 _EPISODE_OVER = f"{KEEPAWAY_CALL} 1"
 _FROM_SIMULATION = ("command", "argument_1", "argument_2", "turn_neck")
@@ -32,9 +33,12 @@ class CommandLogText:
         parts = _FROM_SIMULATION if self._simulated else ("sent",)
         self.columns = [f"{player}_{part}" for player in header.players for part in parts]
         self.columns += [name for name in ("stoppage", "referee") if name in excerpt.trace]
+        self._mode = ""  # The last that was called.
+        self._calls_modes = self._simulated and header.game != KEEPAWAY
+        self.columns += ["mode", "left_score", "right_score"] * self._calls_modes
 
     def opening(self) -> str:
-        return "0,0\t(referee play_on)\n" if self._simulated else ""
+        return "0,0\t(referee play_on)\n" if self._simulated and not self._calls_modes else ""
 
     def lines(self, stretch: Stretch) -> Piece:
         frames = stretch.frames
@@ -42,9 +46,12 @@ class CommandLogText:
         stamp = joined(numbers(stretch.time), ",", stoppage, "\t")
         pieces = [only(stretch.resumes, stamp, f"(referee {_EPISODE_OVER})\n")]
         pieces += self._calls(frames, stamp) if "referee" in frames else []
+        pieces += [self._changes_of_mode(frames, stamp)] if self._calls_modes else []
         for player, sender in self._senders.items():
             if self._simulated:
-                pieces += [stamp, f"Recv {sender}: ", *_commands(frames, player), "\n"]
+                pieces.append(
+                    only(~frames["final"], stamp, f"Recv {sender}: ", *_commands(frames, player), "\n")
+                )
             else:
                 sent: Any = frames.table[f"{player}_sent"].combine_chunks().cast("string")
                 pieces.append(
@@ -59,6 +66,16 @@ class CommandLogText:
 
     def closing(self) -> str:
         return ""
+
+    def _changes_of_mode(self, frames: Frames, stamp: Piece) -> Piece:
+        """A goal is called with the scorer's total."""
+        modes = frames["mode"]
+        is_new, self._mode = modes != np.append(self._mode, modes[:-1]), modes[-1]
+        totals = (
+            only(modes == f"goal_{side[0]}", "_", numbers(frames[f"{side}_score"]))
+            for side in ("left", "right")
+        )
+        return only(is_new, stamp, "(referee ", spelled(modes, str), *totals, ")\n")
 
     def _calls(self, frames: Frames, stamp: Piece) -> list[Piece]:
         """An episode's end is called with its own last frame, since an excerpt may lack the next."""

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.players.command_box import command_rows
-from keepaway.policies.interface import action_names
 from keepaway.policies.learned.anchored.aims import Aims
 from keepaway.policies.learned.anchored.egocentric import outlook_of
 from keepaway.policies.learned.packing import Packed, Shelf
@@ -15,7 +14,6 @@ from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.relational.recovery import KINDS, Recovery
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.commands import KICK
-from keepaway.sim.state import LEFT
 
 COMMAND_KINDS = {kind: name for name, kind in KINDS.items()}
 
@@ -58,7 +56,7 @@ class Recovering:
     def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> Table:
         kinds, models = self.kinds[classes], self.recovery.setting.models
         arguments = np.pad(self.recovery.arguments(beliefs, kinds, rng), ((0, 0), (0, 1)))
-        return command_rows(models, kinds, arguments)
+        return command_rows(models, kinds, arguments, self.recovery.setting.command_width)
 
     def pack(self) -> Packed:
         return self.recovery.pack()
@@ -80,7 +78,7 @@ class Decisions:
     @property
     def names(self) -> tuple[str, ...]:
         return (
-            *action_names("macro", self.setting.keepers),
+            *self.setting.action_names("macro"),
             *["pass to receiver"] * (self.setting.keepers > 1),
         )
 
@@ -97,5 +95,5 @@ class Decisions:
 
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
-        shelf.require(setting.side == LEFT, "kind is decisions, which only keepers make")
+        shelf.require(setting.role == "keeper", "kind is decisions, which only keepers make")
         return cls(setting, Aims.unpack(shelf))

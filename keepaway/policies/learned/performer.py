@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway.players.mind import Mind, Track
+from keepaway.players.mind import Track
 from keepaway.plugs import Plug
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
@@ -50,4 +50,4 @@ class Performer:
 
 def seat_plug(steer: Any, program: Any, setting: Setting) -> Plug:
     """`steer` is an entry of (program, model, mind, tracks, action)."""
-    return Plug(steer, program, setting.models[0], zeros(Mind), zeros(Track, 1), np.zeros(1, np.float32))
+    return Plug(steer, program, setting.models[0], setting.minds(), zeros(Track, 1), np.zeros(1, np.float32))

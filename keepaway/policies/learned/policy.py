@@ -10,17 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from keepaway.checks import InputError
 from keepaway.players.egocentric import IS_KEEPER
-from keepaway.policies.base import AS_TAKERS, Policy
+from keepaway.policies.base import Policy, seated_on
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.performer import Performer
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.learned.storage import FORMAT, digest_of, to_bytes
 from keepaway.sim.params import resolve
 from keepaway.sim.state import LEFT
-from keepaway.sim.task import ROLES, SIDES
+from keepaway.sim.task import KEEPAWAY, SIDES
 
 _USUAL = {"starts": "benchmark", "vision": "360", "preset": "v19", "params": {}}
-GAME_OPTIONS = ("task", "region", *_USUAL)
 
 Own = TypeVar("Own", bound=Performer, covariant=True)
 
@@ -44,20 +43,23 @@ class Learned(Policy, Generic[Own]):
     def _take(self, pupils: Sequence[Own], name: str, seed: int | None) -> None:
         self.pupils, self.setting = pupils, pupils[0].setting
         self.observations, self.actions = pupils[0].observations, pupils[0].actions
-        values, game = resolve(self.setting.params), self.origin["game"]
-        options = {"task": self.setting.task, "region": [values[side] for side in SIDES]}
-        options |= {each: game[each] for each, usual in _USUAL.items() if game[each] != usual}
-        super().__init__(name, seed, options | ({} if self.setting.side == LEFT else AS_TAKERS))
+        setting, options = self.setting, self.origin["game"]
+        if setting.game == KEEPAWAY:
+            changes = {each: options[each] for each, usual in _USUAL.items() if options[each] != usual}
+            options = {"region": [resolve(setting.params)[side] for side in SIDES]} | changes
+        super().__init__(
+            name, seed, options | {"task": setting.task} | seated_on(setting.sport, setting.side)
+        )
 
     def act(self, obs: NDArray[np.float32], mask: Any, rng: np.random.Generator, rows: Any = None) -> Any:
         """With a pupil for each player, a row's number modulo the team's size tells whose it is."""
         setting, owners = self.setting, np.arange(len(obs)) if rows is None else np.asarray(rows)
         if obs.shape[1] != setting.width_of(self.observations):
             raise self._misfit(obs)
-        if self.observations == "belief" and (obs[:, IS_KEEPER] == (setting.side != LEFT)).any():
-            raise InputError(
-                f"{self.name} plays {ROLES[setting.side]}s, and was shown a {ROLES[-setting.side]}'s beliefs"
-            )
+        tells_side = self.observations == "belief" and setting.game == KEEPAWAY
+        if tells_side and (obs[:, IS_KEEPER] == (setting.side != LEFT)).any():
+            other = setting.sport.roles[-setting.side]
+            raise InputError(f"{self.name} plays {setting.team}, and was shown a {other}'s beliefs")
         if owners.shape != (len(obs),) or owners.dtype.kind not in "iu":
             raise InputError(f"rows must be a whole number for each of the {len(obs):,} observations")
         if not self.players:
@@ -86,21 +88,28 @@ class Learned(Policy, Generic[Own]):
 
     def pupil_of(self, number: int) -> Own:
         if self.players and number not in self.players:
-            role = ROLES[self.setting.side]
+            role = self.setting.role
             known = ", ".join(f"{role}_{player}" for player in self.players)
             raise InputError(f"{self.name} was learned for {known} only, and not for {role}_{number}")
         return self.pupils[self.players.index(number) if self.players else 0]
 
     def for_game(self, setting: Setting, seed: int | None = None) -> Self:
-        """A copy that reads and acts by another game's region and physics, with no memory yet."""
-        own = self.setting
-        if setting.task != own.task:
+        """A copy that reads and acts by another game's region and physics, with no memory yet.
+
+        In soccer it plays either side, if that has as many players and opponents.
+        """
+        own, changes_side = self.setting, setting.side != self.setting.side
+        if setting.game != own.game:
+            raise InputError(f"{self.name} was learned for {own.game}, and cannot play {setting.game}")
+        if own.game == KEEPAWAY and setting.task == own.task and changes_side:
+            raise InputError(f"{self.name} was learned for {own.team}, and cannot play a {setting.role}")
+        if setting.sizes != own.sizes[:: -1 if changes_side else 1] or (
+            own.game == KEEPAWAY and changes_side
+        ):
+            sides = ["" if each.game == KEEPAWAY else f"the {each.team} of " for each in (own, setting)]
             raise InputError(
-                f"{self.name} was learned for the task {own.task}, and cannot play {setting.task}"
-            )
-        if setting.side != own.side:
-            raise InputError(
-                f"{self.name} was learned for {ROLES[own.side]}s, and cannot play a {ROLES[setting.side]}"
+                f"{self.name} was learned for {sides[0]}the task {own.task}, "
+                f"and cannot play {sides[1]}{setting.task}"
             )
         twin = copy(self)
         twin._take([pupil.unpack(Shelf(pupil.pack()), setting) for pupil in self.pupils], self.name, seed)
@@ -118,7 +127,7 @@ class Learned(Policy, Generic[Own]):
     def report(self) -> dict[str, Any]:
         """What `keepaway info --json` prints."""
         facts = {"source": "policy", "kind": self.kind, "policy": self.name, "hash": self.digest}
-        facts |= {"task": self.setting.task, "role": ROLES[self.setting.side]}
+        facts |= {"task": self.setting.task, "role": self.setting.role}
         facts |= {"observations": self.observations, "actions": self.actions}
         compiled = all(pupil.is_compiled for pupil in self.pupils)
         return self.origin | facts | {"format": FORMAT, "players": [*self.players], "compiled": compiled}
@@ -127,7 +136,7 @@ class Learned(Policy, Generic[Own]):
         setting = self.setting
         return {
             **{"kind": self.kind, "observations": self.observations, "actions": self.actions},
-            **{"task": setting.task, "role": ROLES[setting.side], "params": setting.params},
+            **{"task": setting.task, "role": setting.role, "params": setting.params},
             **{"origin": self.origin, "players": np.array(self.players, np.int32)},
             "pupils": [pupil.pack() for pupil in self.pupils],
         }

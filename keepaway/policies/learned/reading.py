@@ -9,15 +9,15 @@ from keepaway.checks import InputError
 from keepaway.policies.interface import LEARNED
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.packing import Shelf
-from keepaway.policies.learned.policy import GAME_OPTIONS, Learned
+from keepaway.policies.learned.policy import Learned
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.learned.storage import from_bytes, read_bytes
 from keepaway.policies.learned.trained.policy import Trained
 from keepaway.sim.params import check_overrides, resolve
-from keepaway.sim.task import ROLES, SIDES, check_region, team_sizes
+from keepaway.sim.task import KEEPAWAY, ROLES, SIDES, check_region, team_sizes
 
 _KINDS: dict[str, type[Learned[Any]]] = {each.kind: each for each in (Clone, Trained)}
-_SIDES = {role: side for side, role in ROLES.items()}
+_ROLES = {role: (game, side) for game, roles in ROLES.items() for side, role in roles.items()}
 _SHIPPED = Path(__file__).with_name("learned.npz")
 
 
@@ -31,27 +31,29 @@ def read_policy(name: str) -> Learned[Any]:
     return policy
 
 
-def moved(policy: Learned[Any], options: dict[str, Any], side: int | None, seed: int | None) -> Learned[Any]:
+def moved(
+    policy: Learned[Any], game: str, options: dict[str, Any], side: int | None, seed: int | None
+) -> Learned[Any]:
     """The policy for a user's `task` and `region`."""
     own = policy.setting
-    sizes, params = team_sizes(options.get("task", own.task)), own.params
-    if "region" in options:
+    sizes, params = team_sizes(options.get("task", own.task), own.game), own.params
+    if "region" in options and game == KEEPAWAY:
         params = params | dict(zip(SIDES, check_region(options["region"], {}, own.players), strict=True))
-    return policy.for_game(Setting(*sizes, side or own.side, params), seed)
+    return policy.for_game(Setting(*sizes, side or own.side, params, game), seed)
 
 
 def unpack_policy(shelf: Shelf, name: str) -> Learned[Any]:
     kind = _KINDS[shelf.choice("kind", _KINDS)]
-    side, params = _SIDES[shelf.choice("role", _SIDES)], check_overrides(shelf.plain("params"))
-    setting = Setting.of(*team_sizes(shelf.plain("task")), side, resolve(params))
+    (game, side), params = _ROLES[shelf.choice("role", _ROLES)], check_overrides(shelf.plain("params"))
+    setting = Setting.of(*team_sizes(shelf.plain("task"), game), side, resolve(params), game)
+    shelf.require(setting.team_size, "task has nobody in this role")
     players = shelf.array("players", np.int32, (None,), 0, setting.team_size - 1).tolist()
     shelf.require(len(set(players)) == len(players), "players has one twice")
     # A game that named its players could have a file of Python run.
     origin = shelf.part("origin")
     origin.part("game")
-    origin.require(
-        set(origin.value("game")) == set(GAME_OPTIONS), f"game must have just {', '.join(GAME_OPTIONS)}"
-    )
+    names = setting.sport.game_options
+    origin.require(set(origin.value("game")) == set(names), f"game must have just {', '.join(names)}")
     policy = kind.unpack(shelf, setting, players, name)
     for pupil in policy.pupils:
         shelf.choice("observations", (pupil.observations,))

@@ -8,26 +8,55 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.checks import InputError
-from keepaway.players.egocentric import belief_scales
-from keepaway.players.features import feature_count
 from keepaway.players.model import Model, make_model
+from keepaway.policies.sports import Sizes, Sport, sport_of
 from keepaway.records import zeros
 from keepaway.sim.params import DEFAULTS, Params, Values, filled, resolve
 from keepaway.sim.state import LEFT
+from keepaway.sim.task import KEEPAWAY
 
 
 @dataclass(frozen=True)
 class Setting:
+    """In soccer, the keepers are the left team and the takers the right."""
+
     keepers: int
     takers: int
     side: int  # Of the team that the policy plays in.
     params: Values  # Those that are not the server's defaults.
+    game: str = KEEPAWAY
 
     @classmethod
-    def of(cls, keepers: int, takers: int, side: int, values: Values) -> Self:
-        return cls(
-            keepers, takers, side, {name: value for name, value in values.items() if value != DEFAULTS[name]}
-        )
+    def of(cls, keepers: int, takers: int, side: int, values: Values, game: str = KEEPAWAY) -> Self:
+        changed = {name: value for name, value in values.items() if value != DEFAULTS[name]}
+        return cls(keepers, takers, side, changed, game)
+
+    @property
+    def sport(self) -> Sport:
+        return sport_of(self.game)
+
+    @property
+    def sizes(self) -> Sizes:
+        return self.keepers, self.takers
+
+    @property
+    def role(self) -> str:
+        return self.sport.roles[self.side]
+
+    @property
+    def team(self) -> str:
+        """As options name it."""
+        return self.sport.teams[self.side]
+
+    @property
+    def command_width(self) -> int:
+        return len(self.sport.command_names)
+
+    def action_names(self, level: str) -> tuple[str, ...]:
+        return self.sport.action_names(level, self.sizes)
+
+    def minds(self, *shape: int) -> Any:
+        return zeros(self.sport.mind, *shape)
 
     @property
     def task(self) -> str:
@@ -50,11 +79,15 @@ class Setting:
 
     @cached_property
     def belief_width(self) -> int:
-        return len(belief_scales(self.models[0], self.players))
+        return len(self.sport.scales("belief", self.models[0], self.sizes))
+
+    @cached_property
+    def _feature_width(self) -> int:
+        return len(self.sport.scales("features", self.models[0], self.sizes))
 
     def width_of(self, observations: str) -> int:
         """Of "belief" or "features"."""
-        return self.belief_width if observations == "belief" else feature_count(self.keepers, self.players)
+        return self.belief_width if observations == "belief" else self._feature_width
 
     def checked(self, observations: str, given: NDArray[Any]) -> NDArray[np.float32]:
         """Rows that a kernel can trust."""

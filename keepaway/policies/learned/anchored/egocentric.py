@@ -87,7 +87,7 @@ class Egocentric:
 
 
 def _room(setting: Setting, aims: Aims, beliefs: Table) -> tuple[Any, Any, Any, Any, Table]:
-    rooms = make_surroundings(setting, aims), zeros(Mind, 1), zeros(Track, setting.players)
+    rooms = make_surroundings(setting, aims), setting.minds(1), zeros(Track, setting.players)
     return setting.models, *rooms, setting.checked("belief", beliefs)
 
 
@@ -110,7 +110,7 @@ def _study(
         recall(model, beliefs[at], mind, tracks, around)
         look_around(model, mind, tracks, around)
         if len(rows):
-            describe(model, around, situation, rows[at])
+            describe(model, mind, tracks, around, situation, rows[at])
             continue
         situations[at] = around.situation
         overwrite(stances[at], around.stance)

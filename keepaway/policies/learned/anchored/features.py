@@ -4,7 +4,9 @@ Each situation has the groups that bear on it, since working out all of them wou
 """
 
 from keepaway.jit import kernel, routine
+from keepaway.players.egocentric import write_match
 from keepaway.players.features import Row
+from keepaway.players.mind import Mind, Tracks
 from keepaway.players.model import Model
 from keepaway.policies.learned.anchored.aims import Aims
 from keepaway.policies.learned.anchored.surroundings import (
@@ -26,7 +28,7 @@ from keepaway.policies.learned.anchored.surroundings import (
 from keepaway.policies.learned.setting import Setting
 from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along
 
-MOST_FEATURES = 160
+MOST_FEATURES = 180
 
 # An `angle` is signed and from the body, an `offset` is its size, and `ahead` and `aside` are metres.
 _OWN = ("speed", "speed_ahead", "heading", "heading_offset", "x", "y")
@@ -50,7 +52,7 @@ _PLACE = ("distance", "offset", "room")
 
 def feature_names(setting: Setting, aims: Aims, situation: int) -> tuple[str, ...]:
     anchors = anchor_names(setting, aims)[OTHERS:]
-    others, names = anchors[: setting.players - 1], [*_OWN]
+    others, names = anchors[: setting.players - 1], [*setting.sport.match_scales(setting.models[0]), *_OWN]
     if situation != LOST:
         names += [*_BALL, *(f"{other}_distance" for other in others)]
     if situation in (AWAY, RACING):
@@ -76,11 +78,18 @@ def feature_names(setting: Setting, aims: Aims, situation: int) -> tuple[str, ..
 
 
 @routine
-def describe(model: Model, around: Surroundings, situation: int, row: Row) -> None:
+def describe(
+    model: Model, mind: Mind, tracks: Tracks, around: Surroundings, situation: int, row: Row
+) -> None:
     stance, anchors = around.stance, around.anchors
     heading = anchors[EAST].conjugate() * (1.0 / HORIZON_METRES)
     pos, facing = -anchors[CENTRE] * heading, angle_of(heading)
-    at = put_values(row, 0, (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag))
+    write_match(model, mind, tracks, row[: around.match_width])
+    at = put_values(
+        row,
+        around.match_width,
+        (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag),
+    )
     if situation == LOST:
         return
     distance, angle = length(stance.ball), angle_of(stance.ball - stance.vel)

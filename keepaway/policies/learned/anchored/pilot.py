@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import entry, routine
-from keepaway.players.command_box import COMMAND_NAMES
 from keepaway.players.features import Row
 from keepaway.players.mind import Mind, Track, Tracks
 from keepaway.players.model import Model
@@ -110,9 +109,9 @@ class Pilot:
     def actions(self, beliefs: Table) -> NDArray[Any]:
         """For checked rows of "belief"."""
         decides, setting = self._programs[0].decides, self._setting
-        actions = np.empty((len(beliefs), 1 if decides else len(COMMAND_NAMES)), np.float32)
+        actions = np.empty((len(beliefs), 1 if decides else setting.command_width), np.float32)
         _steer_rows(
-            self._programs, setting.models, zeros(Mind, 1), zeros(Track, setting.players), beliefs, actions
+            self._programs, setting.models, setting.minds(1), zeros(Track, setting.players), beliefs, actions
         )
         return actions[:, 0].astype(np.int64) if decides else actions.clip(-1.0, 1.0)
 
@@ -138,7 +137,7 @@ def _steer(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: 
     look_around(model, mind, tracks, around)
     situation = ON_BALL if program.decides else around.situation
     panel = program.panels[situation]
-    describe(model, around, situation, features)
+    describe(model, mind, tracks, around, situation, features)
     vote(panel.grove, program.nodes, program.values, panel.roots, program.walk, features, program.chances)
     choice = pick(program.chances, panel.kinds, panel.grove.classes)
     if program.decides:

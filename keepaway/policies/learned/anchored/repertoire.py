@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from keepaway.jit import entry, kernel
-from keepaway.players.command_box import COMMAND_NAMES, write_commands
+from keepaway.players.command_box import write_commands
 from keepaway.players.features import Row
 from keepaway.players.model import Model
 from keepaway.policies.learned.anchored.aims import Aims
@@ -75,7 +75,7 @@ class Repertoire:
         chosen = np.stack(
             [self.forms[moves], self.anchors[moves], self.necks[outlook.situations, moves]], axis=1
         )
-        actions = np.empty((len(moves), len(COMMAND_NAMES)), np.float32)
+        actions = np.empty((len(moves), self.setting.command_width), np.float32)
         _carry_out_rows(self.setting.models, outlook.stances, outlook.anchors, chosen, effects, actions)
         return actions.clip(-1.0, 1.0)
 

@@ -52,6 +52,7 @@ class Stance(Record):
 
 class Surroundings(Record):
     team_size: int
+    match_width: int
     place_count: int
     places: Annotated[Points, Fixed(MOST_PLACES, np.complex128)]
     taste: Annotated[NDArray[np.float64], Fixed(len(MERITS))]
@@ -84,6 +85,7 @@ def make_surroundings(setting: Setting, aims: Aims) -> Any:
     rooms = zeros(Surroundings, 1)
     rooms["place_count"], rooms["places"][0, : len(aims.places)] = len(aims.places), aims.places
     rooms["team_size"], rooms["taste"] = setting.team_size, aims.taste
+    rooms["match_width"] = len(setting.sport.match_scales(setting.models[0]))
     return rooms
 
 
@@ -108,7 +110,7 @@ def look_around(model: Model, mind: Mind, tracks: Tracks, around: Surroundings) 
     stance.kick_rate = max(kick_rate(model, stance.ball), 0.25 * model.params.kick_power_rate, 1e-9)
 
     around.opponents_start, around.places_start = OTHERS + mind.team_size - 1, OTHERS + len(tracks) - 1
-    least = 1e30
+    least, anchors[RIVAL] = 1e30, _NOWHERE
     for index in range(len(tracks)):
         if index == mind.me:
             continue

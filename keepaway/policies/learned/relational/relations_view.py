@@ -43,10 +43,10 @@ def relations_plug(model: Model, players: int) -> Plug:
 
 
 def relation_rows(models: Rows[Model], players: int, beliefs: Table) -> Table:
-    """From rows of "belief"."""
+    """From rows of "belief". Any columns about the match are carried over."""
     rows = np.empty((len(beliefs), len(relation_scales(models[0], players))), np.float32)
     _convert_rows(models, _viewers(models[0], players), beliefs, rows)
-    return rows
+    return np.hstack([rows, beliefs[:, belief_width(players) :]])
 
 
 def _viewers(model: Model, players: int) -> Any:

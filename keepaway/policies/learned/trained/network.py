@@ -8,18 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.jit import entry, kernel, routine
-from keepaway.players.egocentric import write_beliefs
+from keepaway.players.egocentric import write_beliefs, write_match
 from keepaway.players.features import Row, Sheet, write_features
 from keepaway.players.mind import Mind, Tracks
 from keepaway.players.model import Model
 from keepaway.plugs import Plug
-from keepaway.policies.interface import LEVELS, MACRO, action_names
+from keepaway.policies.interface import LEVELS, MACRO
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.performer import Performer, seat_plug
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Fixed, Record, Rows, zeros
-from keepaway.sim.state import LEFT
 
 VIEWS = ("features", "belief")
 MOST_HIDDEN_LAYERS, MOST_UNITS = 4, 512
@@ -87,10 +86,15 @@ class Network(Performer):
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
         view, parts = shelf.choice("observations", VIEWS), shelf.parts("layers")
         level = shelf.choice(
-            "actions", [name for name, level in LEVELS.items() if level != MACRO or setting.side == LEFT]
+            "actions",
+            [
+                name
+                for name in setting.sport.levels
+                if LEVELS[name] != MACRO or setting.sport.decides(setting.side)
+            ],
         )
         shelf.require(0 < len(parts) <= _MOST_LAYERS, f"layers must number from 1 to {_MOST_LAYERS}")
-        layers, inputs, outputs = [], setting.width_of(view), len(action_names(level, setting.keepers))
+        layers, inputs, outputs = [], setting.width_of(view), len(setting.action_names(level))
         for part in parts:
             biases = part.array("biases", np.float32, [outputs if part is parts[-1] else None])
             part.require(0 < len(biases) <= MOST_UNITS, f"biases must number from 1 to {MOST_UNITS}")
@@ -135,10 +139,12 @@ def _answer(program: _Program, action: Row) -> None:
 
 @entry
 def _steer_seat(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: Row) -> None:
+    shown = program.units[: program.widths[0]]
+    write_match(model, mind, tracks, shown)
     if program.reads_beliefs:
-        write_beliefs(model, mind, tracks, program.units)
+        write_beliefs(model, mind, tracks, shown)
     else:
-        write_features(model, mind, tracks, program.sheet, program.units[: program.widths[0]])
+        write_features(model, mind, tracks, program.sheet, shown)
     _answer(program, action)
 
 

@@ -7,6 +7,7 @@ from keepaway.policies.learned.setting import Setting
 from keepaway.policies.learned.trained.network import Network
 from keepaway.policies.learned.trained.tactics import Tactics
 from keepaway.policies.learned.trained.tiles import Tiles
+from keepaway.sim.task import KEEPAWAY
 
 _FAMILIES: dict[str, type[Performer]] = {each.kind: each for each in (Network, Tiles, Tactics)}
 
@@ -19,11 +20,13 @@ class Trained(Learned[Performer]):
         shelf.require(not players, "players must be empty")
         (part,), origin = shelf.parts("pupils", 1), shelf.part("origin")
         origin.texts("start")
-        origin.require(origin.texts("opponents"), "opponents is empty")
+        origin.require(origin.texts("opponents") or not setting.takers, "opponents is empty")
         if "team" in origin:
             origin.texts("team", setting.team_size)
         origin.choice("method", ("ppo", "sarsa", "search"))
         for count in ("steps", "cycles", "seed"):
             origin.whole_number(count, 0, 2**63)
-        pupil = _FAMILIES[part.choice("kind", _FAMILIES)].unpack(part, setting)
+        pupil = _FAMILIES[
+            part.choice("kind", _FAMILIES if setting.game == KEEPAWAY else [Network.kind])
+        ].unpack(part, setting)
         return Trained([pupil], players, shelf.plain("origin"), name)
