@@ -105,7 +105,12 @@ def explain(
         examples = _own_play(clone, *watched, seed, progress)
     copy = clone.for_game(examples.setting, seed)
     portraits = portraits_of(copy, examples, depth, seed, partial(progress, "Studying its choices"))
-    about = {"policy": clone.name, "hash": clone.digest, "task": clone.setting.task, "role": role}
+    about = {
+        "policy": clone.name,
+        "hash": clone.digest,
+        "task": clone.setting.task,
+        "role": clone.setting.role,
+    }
     about |= {name: clone.origin["recipe"][name] for name in ("method", "representation")}
     about |= {"level": "decision" if clone.actions == "macro" else "command"}
     states = {"data": gathering.names if data else [], "states": len(examples)}

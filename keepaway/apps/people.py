@@ -65,7 +65,7 @@ class Person(ABC):
 
 
 class MacroControls(Person):
-    """Holds the ball, or in soccer dribbles, until told otherwise. Off the ball, a script moves the player."""
+    """Holds the ball, or in soccer dribbles, until told otherwise. Off the ball, a script plays."""
 
     actions, _patience = "macro", 10
 

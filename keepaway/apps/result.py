@@ -135,7 +135,7 @@ class SoccerResult(Result):
             self.wins.values(),
             " to ".join(f"{own.mean:.2f}" for own in self.goals.values()),
         )
-        return f"<Result: left won {left:,} and right {right:,} of {self.episodes:,}, with {goals} goals in each>"
+        return f"<Result: left won {left:,} and right {right:,} of {self.episodes:,}, by {goals} goals>"
 
 
 class Tally:

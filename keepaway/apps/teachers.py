@@ -161,5 +161,6 @@ def _is_data(source: object) -> bool:
 
 def _as_policy(source: Any, team: str | None, game: str | None) -> Policy:
     if isinstance(source, str | PathLike):
-        return load_policy(source, role=team and team.removesuffix("s"), **({"game": game} if game else {}))
+        named: dict[str, Any] = {"game": game} if game else {}
+        return load_policy(source, role=team and team.removesuffix("s"), **named)
     return source if isinstance(source, Policy) else FromFile(source, None, {})

@@ -22,7 +22,7 @@ from keepaway.envs.seats import (
     Setup,
 )
 from keepaway.envs.starts import begin, keep_up
-from keepaway.envs.tape import Words, record_cycle, record_end
+from keepaway.envs.tape import Words, add_frame, record_commands, record_end
 from keepaway.hints import fetch_ahead, from_the_start, rarely
 from keepaway.jit import entry, kernel
 from keepaway.overrides import overridable
@@ -96,9 +96,11 @@ def advance(
                 if outgrows_cache:
                     fetch_ahead(minds[following])
                     fetch_ahead(players[following])
+                if rarely(len(tape) > 0):
+                    add_frame(tape, game)
                 act(setup, seats, game, room.desk)
                 if rarely(len(tape) > 0):
-                    record_cycle(tape, game, room.desk.deeds)
+                    record_commands(tape, game, room.desk.deeds)
                 if outgrows_cache:
                     fetch_ahead(tracks[following])
                 if setup.senses:

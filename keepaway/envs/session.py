@@ -156,7 +156,7 @@ class Session:
         teams = [*sport.teams.values()]
         if len(given) > len(teams) or not named.keys() <= set(teams[len(given) :]):
             raise InputError(f"scripted_actions takes a built-in policy for each of {' and '.join(teams)}")
-        chosen = dict.fromkeys(teams, sport.scripts[0]) | dict(zip(teams, given, strict=False)) | named
+        chosen = dict.fromkeys(teams, sport.scripts[0]) | dict(zip(teams, given, strict=False)) | {**named}
         names = {
             side: checks.choice(f"{role} policy", chosen[sport.teams[side]], sport.scripts_for(side))
             for side, role in sport.roles.items()

@@ -180,7 +180,7 @@ def _end_episodes(
 
 @routine
 def record_end(tape: Any, game: Any, ending: int) -> None:
-    _add_frame(tape, game)
+    add_frame(tape, game)
     moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 1, ending
     for role in roles:
@@ -190,9 +190,8 @@ def record_end(tape: Any, game: Any, ending: int) -> None:
 
 
 @routine
-def record_cycle(tape: Any, game: Any, deeds: Deeds) -> None:
-    """Call it between the commands and the step, when positions and beliefs are still those acted on."""
-    _add_frame(tape, game)
+def record_commands(tape: Any, game: Any, deeds: Deeds) -> None:
+    """Complete the frame that was added ahead of them, since a command can move things at once."""
     moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 0, UNDER_WAY
     for index in range(len(roles)):
@@ -212,7 +211,7 @@ def _latest_frame(tape: Any, players: int) -> tuple[Any, Any]:
 
 
 @routine
-def _add_frame(tape: Any, game: Any) -> None:
+def add_frame(tape: Any, game: Any) -> None:
     """Fill in all but the commands and the ending."""
     head, count = tape[0, :_HEAD_WORDS].view(_HEAD)[0], len(game.players)
     episode, ball = game.episode, game.world.ball

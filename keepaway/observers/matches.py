@@ -1,4 +1,4 @@
-"""What a soccer player knew of the match in a trace's frames. It follows from the modes, the clock and the score."""
+"""What a soccer player knew of the match in a trace's frames. It follows from the mode, time and score."""
 
 from typing import Any
 

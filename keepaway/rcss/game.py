@@ -11,7 +11,16 @@ from keepaway.records import zeros
 from keepaway.sim import state
 from keepaway.sim.geometry import clamp, wrap
 from keepaway.sim.keepaway_referee import has_referee
-from keepaway.sim.modes import BALL_CAUGHT, BEFORE_KICK_OFF, CALLS, MODES, for_side, side_of
+from keepaway.sim.modes import (
+    BALL_CAUGHT,
+    BEFORE_KICK_OFF,
+    CALLS,
+    FREE_KICK,
+    MODES,
+    for_side,
+    kind_of,
+    side_of,
+)
 from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.player_types import PlayerType, check_types
 from keepaway.sim.soccer.rules import make_rules
@@ -131,7 +140,7 @@ class Game:
 
     @property
     def mode(self) -> str:
-        if self.is_soccer and self.soccer.catcher != NOBODY:
+        if self.is_soccer and self.soccer.catcher != NOBODY and kind_of(self.world.mode) == FREE_KICK:
             return CALLS[for_side(BALL_CAUGHT, self.players[self.soccer.catcher].side)]
         return MODES[self.world.mode]
 

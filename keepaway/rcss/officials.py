@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from keepaway.sim import modes
-from keepaway.sim.ball_play import BY_CHANCE, FAILS, SUCCEEDS
 from keepaway.sim.params import Params
 from keepaway.sim.soccer.clock import end_of
+from keepaway.sim.soccer.fouls import FAIR, FOUL, RED, YELLOW
 from keepaway.sim.soccer.restarts import enter_mode
 from keepaway.sim.soccer.shoot_out import wait_for
 from keepaway.sim.soccer.state import SoccerWorld, new_world
 from keepaway.sim.state import LEFT, NOBODY, RIGHT
 
 _KEPT = ("offside", "restart", "touches", "shoot_out", "winner", "ending", "dashed")
+_VERDICTS = {"yellow": YELLOW, "red_card": RED, "foul": FOUL}  # A second yellow comes with a red.
 
 
 def start_afresh(params: Params, world: SoccerWorld) -> None:
@@ -47,7 +48,8 @@ def follow_calls(world: SoccerWorld, calls: Sequence[str] | None) -> None:
     def side_in(kind: str) -> int:
         return sum(side for side, end in ((LEFT, "l"), (RIGHT, "r")) if f"{kind}_{end}" in (calls or ()))
 
-    verdicts, is_foul = world.verdicts, any("foul" in call for call in calls or ())
-    verdicts.foul = BY_CHANCE if calls is None else SUCCEEDS if is_foul else FAILS
+    verdicts, said = world.verdicts, " ".join(calls or ())
+    gravest = next((verdict for word, verdict in _VERDICTS.items() if word in said), FAIR)
+    verdicts.foul = 0 if calls is None else gravest
     verdicts.end, verdicts.first_to_shoot = side_in("penalty_onfield"), side_in("penalty_setup")
     verdicts.toss = side_in("penalty_winner")

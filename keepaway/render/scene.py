@@ -117,7 +117,7 @@ def scene_of(
         region=(float(model.params.keepaway_length), float(model.params.keepaway_width)),
         reach=float(model.reach),
         players=tuple(
-            Figure(*values, goalie=goalie)
+            Figure(*values)._replace(goalie=goalie)
             for goalie, *values in zip(
                 *(column.tolist() for column in (players["goalie"], *columns)), strict=True
             )

@@ -20,7 +20,7 @@ from keepaway.policies.interface import LEVELS, VIEWS
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.reading import unpack_policy
 from keepaway.sim.params import Params
-from keepaway.sim.task import ROLES
+from keepaway.sim.task import KEEPAWAY, ROLES
 
 GAMES = 600
 TESTS = Path(__file__).parents[1]
@@ -93,7 +93,7 @@ def play_clones():
     rng, played = random.Random(0), 0
     for path in sorted(POLICIES.rglob("*.npz")):
         clone = load_policy(path)
-        width, team = clone.setting.width_of(clone.observations), f"{ROLES[clone.setting.side]}s"
+        width, team = clone.setting.width_of(clone.observations), f"{ROLES[KEEPAWAY][clone.setting.side]}s"
         beliefs = np.random.default_rng(0).uniform(-1, 1, (50, width)).astype(np.float32)
         assert np.isfinite(clone(beliefs)).all()
         for seed in range(15):

@@ -55,7 +55,7 @@ def test_keepers_are_as_wrong_as_the_real_ones(vision, real):
 def test_what_is_out_of_sight_leaves_no_mark_on_beliefs():
     def first_beliefs(taker_at):
         places = [(0, 0, 0), (6, 0), (6, 2), (8, -1), (taker_at.real, taker_at.imag)]
-        batch = new_batch("cone", 1, starts=dict(zip(player_names(3, 2), places, strict=True)))
+        batch = new_batch("cone", 1, starts=dict(zip(player_names("keepaway", (3, 2)), places, strict=True)))
         return batch.tracks[0, 0].tobytes(), batch.tracks["age"][0, 0] == 0
 
     (behind, seen), (farther_behind, _), (ahead, _) = map(first_beliefs, (-5, -9 + 2j, 9))

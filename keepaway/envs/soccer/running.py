@@ -29,7 +29,7 @@ from keepaway.sim.endings import CUT_OFF
 from keepaway.sim.geometry import angle_of
 from keepaway.sim.params import Params
 from keepaway.sim.running import turn_neck
-from keepaway.sim.soccer.clock import kick_off
+from keepaway.sim.soccer.clock import end_of, kick_off
 from keepaway.sim.soccer.half_field import start_attack
 from keepaway.sim.soccer.state import SoccerWorld, is_on_pitch, leader
 from keepaway.sim.state import LEFT, RIGHT, Players, put, set_body
@@ -84,8 +84,12 @@ def _keep_up(setup: SoccerSetup, game: Soccer) -> None:
     episode.last_mode, episode.last_time = world.mode, world.time
     lead, shoot_out = world.score[0] - world.score[1], world.shoot_out
     standing = Standing(world.mode, world.time, lead, shoot_out.end, shoot_out.kicks)
+    # Players are told their capacity with their stamina.
+    half_left = (end_of(world.rules, world.halves + 1) - world.time) / max(world.rules.half_time, 1)
+    needed = setup.model.params.stamina_capacity * min(half_left, 0.95)
     for index in range(len(game.minds)):
         hear_referee(game.minds[index], standing)
+        game.minds[index].must_save = game.players[index].capacity < needed
         follow_play(game.minds[index], game.tracks[index])
 
 

@@ -105,7 +105,7 @@ def _plain_moves(evidence: Evidence, kind: int) -> list[Move]:
 
 
 def _observed_moves(evidence: Evidence, kind: int) -> list[Move]:
-    """Some commands' own effects, in every form and at every anchor but the places, unless those are goals."""
+    """Some commands' own effects, in every form and at every anchor, but at no place except a goal."""
     setting = evidence.setting
     goals = len(GOALS) * (setting.game == SOCCER)
     forms = {DASH: [DASH], TURN: [FACE], KICK: [LAY, ROLL]}[kind]

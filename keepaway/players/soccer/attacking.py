@@ -21,7 +21,7 @@ from keepaway.sim.geometry import clamp, direction_of, length, seen_along, whole
 
 FREE = 10.0  # Metres of room or of safety, beyond which more is no better.
 STRIKE_SPEED = 2.5
-_REACTION = 1.5  # Cycles that an opponent takes to see a kick and turn.
+_REACTION = 1.2  # Cycles that an opponent takes to see a kick and turn.
 _RUN = 5.0  # How far ahead a dribble looks.
 
 
@@ -141,8 +141,8 @@ def strike(model: Model, mind: SoccerMind, tracks: Tracks, target: complex) -> C
 def best_clearance(model: Model, mind: SoccerMind, tracks: Tracks) -> complex:
     best, most = mind.goal, -1e30
     for angle in (-20.0, 20.0, -45.0, 45.0, 0.0, -70.0, 70.0):
-        point = mind.ball.pos + direction_of(mind.goal) * whole_unit(angle) * 20.0
+        point = mind.ball.pos + direction_of(mind.goal - mind.ball.pos) * whole_unit(angle) * 20.0
         merit = min(safety(model, mind, tracks, point, STRIKE_SPEED), 3.0) - 0.015 * abs(angle)
-        merit += 0.1 * min(inside_by(mind, point), 5.0)
+        merit += 0.5 * min(inside_by(mind, point + 0.5 * (point - mind.ball.pos)), 0.0)
         best, most = point if merit > most else best, max(merit, most)
     return best

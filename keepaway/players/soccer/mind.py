@@ -24,6 +24,8 @@ class SoccerMind(Mind):
     on_duty: bool  # Whether it takes this penalty, or keeps goal against it.
     lead: int
     time_left: float  # As a share of normal time.
+    must_save: bool  # Whether it has used more of its stamina's capacity than of the half.
+    after_goal: bool  # All will be lined up, so there is nowhere to go.
 
     ours_last: bool  # Whether a team-mate was the last to be seen at the ball.
     took_restart: bool  # If so, it must leave the ball to others.
@@ -56,5 +58,6 @@ def hear_referee(mind: SoccerMind, standing: Standing) -> None:
         # The forwards go first.
         is_taker = mind.me == mind.team_size - 1 - standing.penalties // 2 % mind.team_size
         mind.on_duty = kind < modes.PENALTY_MISS and (is_taker if ours else mind.is_goalie)
+    mind.after_goal = kind == modes.GOAL
     mind.lead = standing.left_lead * mind.side
     mind.time_left = 1.0 - standing.time / mind.normal_time if mind.normal_time > 0 else 1.0

@@ -6,18 +6,21 @@ from keepaway.jit import kernel
 from keepaway.players.mind import Tracks, nearest_opponent, pose_of
 from keepaway.players.model import Model, drift
 from keepaway.players.moving import go_to, turn_toward
-from keepaway.players.soccer.mind import PLAY_ON, SoccerMind
+from keepaway.players.soccer.mind import OUR_RESTART, PLAY_ON, SoccerMind
 from keepaway.sim.commands import DASH, Command
 from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH
 from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along, squared, within
 
-_GOALIES_DEPTH = 2.5
-_MARKING_RANGE, _ELBOW_ROOM = 8.0, 5.0
+_GOALIES_DEPTH = 5.0
+_DRIBBLING_SPEED = 0.7
+_MARKING_RANGE, _ELBOW_ROOM, _CALLED_SHORT = 8.0, 5.0, 22.0
 
 
 @kernel
 def take_position(model: Model, mind: SoccerMind, tracks: Tracks) -> Command:
     me, ball = pose_of(tracks[mind.me]), mind.ball.pos
+    if mind.after_goal:
+        return turn_toward(model, me, ball, 1)
     if mind.in_shoot_out and not (mind.on_duty and mind.is_goalie):
         # All but the goalies wait in the centre circle, on the side away from the ball.
         spot = complex(-math.copysign(3.0, ball.real), mind.me - 5.0) if not mind.is_goalie else me.pos
@@ -35,11 +38,13 @@ def _role_spot(mind: SoccerMind, tracks: Tracks) -> complex:
         attacks = depth >= 0.0
         x = ball.real + 4.0 + 8.0 * depth if attacks else ball.real - 8.0
     elif depth < 0.0:
-        x = min(x, ball.real - 5.0, 0.0)
+        x = min(x, ball.real - 7.0, -5.0)
     x = clamp(x, 5.0 - HALF_LENGTH, HALF_LENGTH - 8.0)
     # The team fans out with the ball, and closes up without it and in front of either goal.
-    width = (27.0 if attacks else 20.0) * (1.0 - 0.5 * (x / HALF_LENGTH) ** 2)
+    width = (26.0 if attacks else 18.0) * (1.0 - 0.6 * (x / HALF_LENGTH) ** 2)
     spot = complex(x, mind.role.imag * width + 0.3 * ball.imag)
+    if mind.phase == OUR_RESTART and within(spot - ball, _CALLED_SHORT):
+        spot = ball + direction_of(spot - ball) * max(8.0, 0.6 * length(spot - ball))
     opponent, square = nearest_opponent(mind, tracks, spot)
     if attacks and square < _ELBOW_ROOM**2:
         spot = tracks[opponent].pos + direction_of(spot - tracks[opponent].pos) * _ELBOW_ROOM
@@ -60,12 +65,41 @@ def _walk_to(model: Model, mind: SoccerMind, tracks: Tracks, spot: complex, near
     if command.kind != DASH:
         return command
     is_urgent = mind.phase == PLAY_ON and (
-        squared(mind.ball.pos - me.pos) < 20.0**2
+        squared(mind.ball.pos - me.pos) < (8.0 if mind.must_save else 18.0) ** 2
         or (mind.role.real < 0.0 and mind.ball.pos.real < me.pos.real + 10.0)
     )
     fresh = mind.stamina / max(params.stamina_max, 1.0)
-    share = 0.25 if fresh < 0.45 else 1.0 if is_urgent and fresh > 0.6 else 0.6 if fresh > 0.8 else 0.4
+    usual = 0.3 if mind.must_save or fresh < 0.75 else 0.55
+    share = 0.2 if fresh < 0.45 else usual if not is_urgent else 0.9 if fresh > 0.6 else 0.5
     return Command(DASH, min(command.first, share * params.max_dash_power), 0.0)
+
+
+@kernel
+def should_close_down(mind: SoccerMind, tracks: Tracks) -> bool:
+    """Whether an opponent has the ball, which is then no use chasing."""
+    to_ball = squared(mind.ball.pos - tracks[mind.me].pos)
+    has_it = nearest_opponent(mind, tracks, mind.ball.pos)[1] < min(2.5**2, to_ball)
+    return (
+        has_it
+        and to_ball > 2.5**2
+        and within(mind.ball.vel, 1.3)
+        and mind.phase == PLAY_ON
+        and not mind.is_goalie
+    )
+
+
+@kernel
+def close_down(model: Model, mind: SoccerMind, tracks: Tracks) -> Command:
+    """Run for the first point on a dribbler's way to goal that can be reached in time."""
+    me, ball = pose_of(tracks[mind.me]), mind.ball.pos
+    way, far = direction_of(-mind.goal - ball), length(mind.goal + ball) - _GOALIES_DEPTH
+    ahead = 1.0
+    while ahead < far and not within(ball + way * ahead - me.pos, ahead / _DRIBBLING_SPEED):
+        ahead += 1.0
+    is_in_the_way = (
+        abs(seen_along(way, me.pos - ball).imag) < 1.0 and seen_along(way, me.pos - ball).real > 0.0
+    )
+    return go_to(model, me, mind.effort, ball + way * (0.5 if is_in_the_way else ahead), 20.0, 0.0)
 
 
 @kernel
@@ -73,8 +107,8 @@ def _keep_goal(model: Model, mind: SoccerMind, tracks: Tracks) -> Command:
     """Stay between ball and goal, and for short steps keep facing the ball."""
     me, ball, home = pose_of(tracks[mind.me]), mind.ball.pos, -mind.goal
     post, toward = 0.5 * model.params.goal_width, direction_of(ball - home)
-    depth = clamp(_GOALIES_DEPTH * abs(toward.real), 1.0, _GOALIES_DEPTH)
-    spot = home + complex(math.copysign(depth, mind.goal.real), 0.85 * post * toward.imag)
+    depth = clamp(min(_GOALIES_DEPTH, 0.5 * length(ball - home)) * abs(toward.real), 1.0, _GOALIES_DEPTH)
+    spot = home + complex(math.copysign(depth, mind.goal.real), 0.9 * post * toward.imag)
     offset = seen_along(me.heading, spot - drift(model, me, 2))
     if not within(offset, 3.0):
         return go_to(model, me, mind.effort, spot, 20.0, 0.0)

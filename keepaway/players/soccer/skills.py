@@ -8,8 +8,8 @@ from keepaway.players.mind import Tracks, ball_after, is_known, pose_of
 from keepaway.players.model import Model
 from keepaway.players.moving import neck_toward, search, turn_toward
 from keepaway.players.soccer.attacking import best_clearance, best_shot, dribble, lead_point, strike
-from keepaway.players.soccer.mind import SoccerMind
-from keepaway.players.soccer.placing import take_position
+from keepaway.players.soccer.mind import OUR_RESTART, SoccerMind
+from keepaway.players.soccer.placing import close_down, should_close_down, take_position
 from keepaway.sim.commands import CATCH, DASH, NOTHING, TACKLE, Command
 from keepaway.sim.geometry import angle_of, clamp, seen_along, whole_unit, within
 
@@ -41,7 +41,9 @@ def _perform(
     me = pose_of(tracks[mind.me])
     if skill == skills.GET_OPEN:
         command = take_position(model, mind, tracks)
-    elif skill == skills.SEARCH:
+    elif skill == skills.INTERCEPT and should_close_down(mind, tracks):
+        command = close_down(model, mind, tracks)
+    elif skill == skills.SEARCH or (skill == skills.HOLD and mind.phase == OUR_RESTART):
         return search(model, mind, me), -mind.neck
     elif skill == skills.IDLE:
         return Command(NOTHING, 0.0, 0.0), 0.0

@@ -38,6 +38,7 @@ from keepaway.players.soccer.mind import OUR_RESTART, PLAY_ON, SoccerMind
 from keepaway.players.soccer.skills import ON_BALL_CHOICES, skills_by_name
 from keepaway.policies import roles
 from keepaway.policies.choices import OUTSIDE
+from keepaway.sim.commands import KICK
 from keepaway.sim.field import GOAL_AREA_X, GOAL_AREA_Y, HALF_LENGTH, PENALTY_X, PENALTY_Y
 from keepaway.sim.geometry import length, seen_along, squared, within
 from keepaway.sim.state import MAX_TEAM_SIZE, NOBODY
@@ -47,15 +48,17 @@ _CHOICE_OF_SKILL = np.full(SKILL_COUNT, -1)
 _CHOICE_OF_SKILL[_CHOICES] = np.arange(len(_CHOICES))
 
 # Cycles into a restart: until the taker has had a look round, and until it gives up on a safe pass.
-LOOKED_ROUND, _IMPATIENT = 12, 60
+LOOKED_ROUND, _IMPATIENT = 12, 40
 _SHOOTING_RANGE, _POINT_BLANK = 24.0, 11.0
 _SHORTEST_PASS, _LONGEST_PASS = 4.0, 30.0
 
 
 @overrides(roles.must_choose, SoccerMind)
 def _must_choose(mind: SoccerMind, tracks: Tracks, situation: int) -> bool:
-    if situation != ON_BALL or mind.took_restart:
+    if situation != ON_BALL:
         return False
+    if mind.took_restart:  # It may kick again for as long as it does not run.
+        return mind.sent_kind == KICK
     if mind.in_shoot_out:
         return mind.on_duty and (mind.phase == OUR_RESTART or (mind.phase == PLAY_ON and mind.ours_last))
     if mind.phase == OUR_RESTART:
@@ -92,7 +95,10 @@ def _scripted_skill(
 def _choose(model: Model, mind: SoccerMind, tracks: Tracks) -> int:
     """With the ball: shoot if that will score, and else take it to the best place that is safe."""
     ball = mind.ball.pos
-    to_goal, is_restart = length(mind.goal - ball), mind.phase == OUR_RESTART and not mind.in_shoot_out
+    to_goal, is_restart = (
+        length(mind.goal - ball),
+        (mind.phase == OUR_RESTART and not mind.in_shoot_out) or mind.took_restart,
+    )
     if to_goal < _SHOOTING_RANGE and not is_restart:
         is_square = abs(ball.imag) < 2.5 * abs((mind.goal - ball).real) + 6.0
         if is_square and best_shot(model, mind, tracks)[1] > (-1.0 if to_goal < _POINT_BLANK else 0.2):
@@ -100,7 +106,7 @@ def _choose(model: Model, mind: SoccerMind, tracks: Tracks) -> int:
     mate, worth = (NOBODY, 0.0) if mind.in_shoot_out else _best_pass(model, mind, tracks)
     passing = HOLD if mate == NOBODY else HOLD + 1 + rank_from_me(mind, tracks, mate)
     if is_restart:
-        is_late = mind.since_phase > _IMPATIENT or mind.team_size == 1 or mind.is_goalie
+        is_late = mind.since_phase > _IMPATIENT or mind.team_size == 1 or mind.is_goalie or mind.took_restart
         return CLEAR if mate == NOBODY and is_late else passing
     point, room = best_run(mind, tracks)
     can_run = room > 3.0 and room_at(mind, tracks, ball) > 1.5
@@ -122,6 +128,8 @@ def _worth(mind: SoccerMind, point: complex, room: float) -> float:
 @kernel
 def _best_pass(model: Model, mind: SoccerMind, tracks: Tracks) -> tuple[int, float]:
     ball, best, most = mind.ball.pos, NOBODY, -1e30
+    # The longer a restart takes, the more it will risk.
+    least_margin = -0.1 * mind.since_phase if mind.phase == OUR_RESTART else -3.0 * mind.took_restart
     for index in range(mind.team_size):
         mate = tracks[index]
         if index == mind.me or mate.age > 5 or _seems_goalie(mate.pos):
@@ -129,10 +137,10 @@ def _best_pass(model: Model, mind: SoccerMind, tracks: Tracks) -> tuple[int, flo
         target = lead_point(mind, mate)
         distance = length(target - ball)
         is_onside = mate.pos.real < max(mind.offside_line, ball.real)
-        if is_onside and _SHORTEST_PASS < distance < _LONGEST_PASS and inside_by(mind, target) > 1.5:
+        if is_onside and _SHORTEST_PASS < distance < _LONGEST_PASS and inside_by(mind, target) > 2.5:
             margin = safety(model, mind, tracks, target, speed_of_pass(model, distance))
             worth = _worth(mind, target, room_at(mind, tracks, target)) + min(margin, 2.0) - 0.5 * mate.age
-            if margin > 0.0 and worth > most:
+            if margin > least_margin and worth > most:
                 best, most = index, worth
     return best, most
 

@@ -2,7 +2,7 @@
 
 from keepaway.jit import kernel, routine
 from keepaway.sim import modes
-from keepaway.sim.ball_play import can_kick, succeeds
+from keepaway.sim.ball_play import can_kick
 from keepaway.sim.chance import happens
 from keepaway.sim.clearing import out_of_penalty_area
 from keepaway.sim.field import inside
@@ -13,7 +13,7 @@ from keepaway.sim.soccer.restarts import award
 from keepaway.sim.soccer.state import SENT_OFF, SoccerWorld, is_on_pitch
 from keepaway.sim.state import FOUL_CHARGED, YELLOW_CARD, Player, Players, announce, bench_of, put
 
-FAIR, FOUL, YELLOW, RED = range(4)
+FAIR, FOUL, YELLOW, RED = range(1, 5)
 
 
 @routine
@@ -29,8 +29,9 @@ def weigh_tackle(params: Params, world: SoccerWorld, players: Players, tackler: 
             victim.next_events |= FOUL_CHARGED
         has_dashed = world.dashed >> index & 1 != 0 or victim.left_leg.dashing or victim.right_leg.dashing
         is_charge = has_dashed and _is_from_behind(world, tackler, victim)
-        seen = tackler.type.foul_detect_probability
-        if (meant or is_charge) and succeeds(world, seen, world.verdicts.foul):
+        if (meant or is_charge) and world.verdicts.foul:
+            verdict = world.verdicts.foul
+        elif (meant or is_charge) and happens(world.physics, tackler.type.foul_detect_probability):
             is_harsh = is_charge and happens(world.physics, world.rules.red_card_probability)
             verdict = max(verdict, FOUL + int(meant and is_charge) + int(is_harsh))
     return verdict

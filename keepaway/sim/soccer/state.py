@@ -62,7 +62,7 @@ class ShootOut(Record):
 class Verdicts(Record):
     """Chance as a recording had it. Each is 0 where chance decides."""
 
-    foul: int  # SUCCEEDS if it is called, or FAILS.
+    foul: int  # One of `fouls.FAIR` to `fouls.RED`.
     end: int
     first_to_shoot: int
     toss: int
