@@ -126,7 +126,7 @@ class KeepawayEnv(Adapter, ParallelEnv[str, Row, Any]):
         if session.is_macro:
             info["decides"] = self._decides = None if account[DECIDES] == NOBODY else agents[account[DECIDES]]
         if account[ENDING] != UNDER_WAY:
-            info |= session.verdict(0, account[ENDING])
+            info |= session.verdicts([0])[0]
         self.agents = [] if "ending" in info else list(agents)
         observations, masks = outcome.observations[0], outcome.masks[0]
         if session.layout.choices:

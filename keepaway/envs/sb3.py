@@ -55,16 +55,16 @@ class KeepawayVecEnv(RowAdapter, VecEnv):
             raise InputError("step_wait needs step_async first")
         session, self._waiting = self._session, False
         last = turn = self._as_rows(session.play())
-        names, terminated, truncated = self._endings(last)
+        _, terminated, truncated = self._endings(last)
         if (ended := terminated | truncated).any():
-            returns, results = session.returns()[:, self._payees], session.results()
+            returns = session.returns()[:, self._payees]
+            verdicts = session.verdicts(np.flatnonzero(ended))
             turn = self._as_rows(session.reset(None, ended))
         infos, dones = self._infos(turn), ended.repeat(self._rows_per_world)
         for row in np.flatnonzero(dones).tolist():
             world, place = divmod(row, self._rows_per_world)
             infos[row] |= {
-                "ending": names[world],
-                **{name: own[world] for name, own in results.items()},
+                **verdicts[world],
                 "terminal_observation": last.observations[row].copy(),
                 "TimeLimit.truncated": bool(truncated[world]),
                 "episode": {

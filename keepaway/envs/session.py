@@ -128,9 +128,14 @@ class Session:
             own = episodes["paid"][:, None] * sides
         return np.column_stack([own, own[:, sides == sides[0]].mean(axis=1)])
 
-    def verdict(self, world: int, ending: int) -> dict[str, Any]:
-        """What the infos say of an episode that is over."""
-        return {"ending": ENDING_NAMES[ending]} | {name: own[world] for name, own in self.results().items()}
+    def verdicts(self, worlds: Any) -> dict[int, dict[str, Any]]:
+        """What the infos say of each of these worlds, whose episodes are over."""
+        endings, results = self.batch.worlds["ending"], self.results()
+        return {
+            world: {"ending": ENDING_NAMES[endings[world]]}
+            | {name: checks.plain(own[world]) for name, own in results.items()}
+            for world in checks.plain(worlds)
+        }
 
     def results(self) -> dict[str, NDArray[Any]]:
         """For each world of soccer, the score and who has won."""

@@ -71,6 +71,6 @@ class KeepawayGymEnv(RowAdapter, gymnasium.Env[Row, Any]):
         info = {"action_mask": turn.masks[0].copy()} if self._session.layout.choices else {}
         if self._session.is_macro:
             info["decides"] = self._deciders[turn.accounts.item(DECIDES)]
-        if (ending := turn.accounts.item(ENDING)) != UNDER_WAY:
-            info |= self._session.verdict(0, ending)
+        if turn.accounts.item(ENDING) != UNDER_WAY:
+            info |= self._session.verdicts([0])[0]
         return info

@@ -7,11 +7,19 @@ from keepaway.players.kicking import ARRIVAL_SPEED, hold, pass_to
 from keepaway.players.mind import Tracks, ball_after, is_known, pose_of
 from keepaway.players.model import Model
 from keepaway.players.moving import neck_toward, search, turn_toward
-from keepaway.players.soccer.attacking import best_clearance, best_shot, dribble, lead_point, strike
+from keepaway.players.soccer.attacking import (
+    STRIKE_SPEED,
+    best_clearance,
+    best_shot,
+    dribble,
+    lead_point,
+    speed_of_pass,
+    strike,
+)
 from keepaway.players.soccer.mind import OUR_RESTART, SoccerMind
 from keepaway.players.soccer.placing import close_down, should_close_down, take_position
 from keepaway.sim.commands import CATCH, DASH, NOTHING, TACKLE, Command
-from keepaway.sim.geometry import angle_of, clamp, seen_along, whole_unit, within
+from keepaway.sim.geometry import angle_of, clamp, length, seen_along, whole_unit, within
 
 ON_BALL_CHOICES = {
     "hold": skills.HOLD,
@@ -78,8 +86,12 @@ def _play_ball(model: Model, mind: SoccerMind, tracks: Tracks, skill: int) -> Co
         return Command(CATCH, angle_of(seen_along(me.heading, mind.ball.pos - me.pos)), 0.0)
     if skill != skills.HOLD:
         mate = tracks[skills.ranked(mind, tracks, 0, mind.team_size, skill - skills.HOLD - 1)]
+        target = lead_point(mind, mate)
+        # The benchmark's pass would lay the ball ready for ever where no kick is quite hard enough.
+        if is_known(mate) and speed_of_pass(model, length(target - mind.ball.pos)) >= STRIKE_SPEED:
+            return strike(model, mind, tracks, target)
         if is_known(mate):
-            return pass_to(model, mind, tracks, lead_point(mind, mate), ARRIVAL_SPEED)
+            return pass_to(model, mind, tracks, target, ARRIVAL_SPEED)
     return hold(model, mind, tracks, _HOLD_RATIO)
 
 

@@ -11,6 +11,7 @@ from keepaway.sim.state import NOBODY, Player, Players
 
 _RUN_UP = 2.0
 _SLACK = 1.5
+_ON_THE_LINE = 1e-4  # For one who was put there, the server leaves it to rounding.
 _WAITING_X, _WAITING_Y = HALF_LENGTH + 2.0, 25.0  # For the shooting team's goalie.
 
 
@@ -33,7 +34,7 @@ def is_in_place(params: Params, world: SoccerWorld, players: Players, side: int)
             continue
         if player.goalie:
             goalie = index
-        elif length(player.pos) > _circle_for(player):
+        elif length(player.pos) > _circle_for(player) + _ON_THE_LINE:
             outsider, outsiders = index, outsiders + 1
     if goalie == NOBODY:
         return False
@@ -46,7 +47,7 @@ def is_in_place(params: Params, world: SoccerWorld, players: Players, side: int)
     if kind != modes.PENALTY_SETUP:
         return True
     taker = players[outsider if outsiders else goalie]
-    if length(taker.pos - world.ball.pos) > _RUN_UP:
+    if length(taker.pos - world.ball.pos) > _RUN_UP + _ON_THE_LINE:
         return not outsiders
     return not _has_shot(world, taker)
 
