@@ -25,6 +25,8 @@ BATCHES = {"vmas": (4096, 8192, 16384, 32768), "jaxmarl": (128, 512, 4096)}
 RATIOS = (  # numerator, denominator, the least that we aim for
     ("noisy", "VMAS", 1.3),
     ("true", "robosoc2d", 1.2),
+    ("soccer", "VMAS", 2.0),
+    ("soccer", "robosoc2d", None),
     ("noisy", "robosoc2d", None),
     ("noisy", "JaxMARL", None),
     ("two threads", "noisy", 1.8),
@@ -82,6 +84,14 @@ def keepaway(vision: str, threads: int = 1) -> Run:
     return Run(label, [sys.executable, "-m", "keepaway", "run", *options], threads)
 
 
+def soccer() -> Run:
+    options = ["--json", "--game", "soccer", "--task", "3v2", "--episodes", "300", "--threads", "1"]
+    return Run(
+        "soccer, formation against formation, `--vision cone_sync`",
+        [sys.executable, "-m", "keepaway", "run", *options],
+    )
+
+
 def adapter(name: str, worlds: int, **options: object) -> Run:
     label = f"keepaway, {name}, batch {worlds}, `{json.dumps(options)}`"
     return Run(label, [sys.executable, ADAPTERS, name, str(worlds), json.dumps(options)])
@@ -114,6 +124,7 @@ def main() -> None:
     runs = {
         "noisy": keepaway("360"),
         "VMAS": best_batch("football, random actions", python, "vmas"),
+        "soccer": soccer(),
         "true": keepaway("true"),
         "robosoc2d": Run("soccer, built-in players", [python, PEERS, "robosoc2d"]),
         "two threads": keepaway("360", threads=2),

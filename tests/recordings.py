@@ -9,7 +9,8 @@ from typing import NamedTuple
 from keepaway.rcss import Match
 
 _WHOLE = os.environ.get("KEEPAWAY_REFERENCE_DATA")
-FOLDER = Path(_WHOLE) / "rcssserver" if _WHOLE else Path(__file__).parent / "data"
+_OWN = Path(__file__).parent / "data"
+FOLDER = Path(_WHOLE) / "rcssserver" if _WHOLE else _OWN
 
 
 class Step(NamedTuple):
@@ -27,7 +28,8 @@ class Step(NamedTuple):
 
 
 def rows(name):
-    with gzip.open(FOLDER / f"{name}.jsonl.gz", "rt") as file:
+    path = FOLDER / f"{name}.jsonl.gz"
+    with gzip.open(path if path.exists() else _OWN / path.name, "rt") as file:
         yield from map(json.loads, file)
 
 
@@ -40,10 +42,7 @@ def replay(name, open_loop=False):
             episode = row["name"]
             match.set_state(row["state"])
         else:
-            outcomes = {player: state["flags"] for player, state in row["state"]["players"].items()}
-            match.step(
-                row["commands"], place=row.get("place"), trainer=row.get("trainer", ()), outcomes=outcomes
-            )
+            match.step(row["commands"], place=row.get("place"), trainer=row.get("trainer", ()), outcomes=row)
             yield Step(run, episode, row, match)
             if not open_loop:
                 match.set_state(row["state"], keep_timers=True)

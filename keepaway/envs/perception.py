@@ -6,7 +6,14 @@ from keepaway.jit import kernel, pasted, routine
 from keepaway.players.features import Row
 from keepaway.players.mind import grow_older
 from keepaway.players.model import Model
-from keepaway.players.percepts import orient_marks, write_body, write_lines, write_mark, write_movers
+from keepaway.players.percepts import (
+    orient_body,
+    orient_marks,
+    write_body,
+    write_lines,
+    write_mark,
+    write_movers,
+)
 from keepaway.players.reckoning import feel, move_others, move_self, roll_ball, turn_gaze
 from keepaway.players.seeing import believe_picture, landmarks_wanted, locate_self, replaces_all_tracks
 from keepaway.players.talk import believe_report
@@ -30,6 +37,7 @@ def sense(setup: Setup, seats: Rows[Seat], game: Game, room: Room) -> None:
         feel(game.minds[index], body)
         if rarely(seats[index].keeps_percepts):
             write_body(model, body, percepts_of(game, seats[index]))
+            orient_body(game.minds[index], percepts_of(game, seats[index]))
     # Short loops let the processor work on several players at once.
     for index in range(len(seats)):
         turn_gaze(model_of(setup, seats[index]), game.minds[index], game.tracks[index])

@@ -26,6 +26,7 @@ STANDING = {
     "restart": 1.0,
     "penalty": 1.0,
 }
+STANDING_WIDTH = len(STANDING)
 
 
 def state_scales(game: str, model: Model, names: tuple[str, ...]) -> dict[str, float]:

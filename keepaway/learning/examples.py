@@ -29,7 +29,7 @@ class Examples:
         episodes: a number that marks the episode, wherever it is met. No fold splits one.
         runs: numbered from 0. A run is one player's part in one episode.
         players: the number in the team, from 0.
-        cycles: since the episode began. A cycle with no command has no row.
+        cycles: since the episode began. A cycle with no command has no row, unless in soccer it is a wait.
     """
 
     setting: Setting

@@ -20,7 +20,7 @@ from keepaway.observers.frames import Frames
 from keepaway.observers.loading import Source, load_trace
 from keepaway.observers.nearest import options_of_log, policies_in
 from keepaway.observers.rebuilding import believed_rows, command_kinds
-from keepaway.observers.schema import Member
+from keepaway.observers.schema import Member, belief_column
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.excerpt import as_slice
 from keepaway.players.egocentric import belief_width
@@ -28,6 +28,7 @@ from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.sports import sport_of
 from keepaway.records import DTYPES
+from keepaway.sim.commands import DASH
 from keepaway.sim.params import Params
 from keepaway.sim.state import LEFT, RIGHT
 from keepaway.sim.task import KEEPAWAY
@@ -240,6 +241,9 @@ def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -
     for player in share.players:
         kinds = command_kinds(frames[f"{player}_command"])
         sent = frames.stack([f"{player}_{part}" for part in ("argument_1", "argument_2", "turn_neck")])
+        if not is_log and setting.game != KEEPAWAY:
+            waits = _waits(frames, player)
+            kinds[waits], sent[waits, :2], sent[waits, 2] = DASH, 0.0, np.nan_to_num(sent[waits, 2])
         rows: Indices = np.flatnonzero((kinds >= 0) & ~frames["final"] & np.isfinite(sent).all(axis=1))
         grounds = believed_rows(setting.models, frames, rows, player, False, setting.belief_width)
         beliefs = grounds if resensed is None else resensed[rows, frames.players.index(player)]
@@ -258,6 +262,14 @@ def _pieces(setting: Setting, share: _Share, frames: Frames, seed: int | None) -
             players=np.full(len(rows), Member.named(player).number),
             cycles=frames["cycle"][rows].astype(np.intp),
         )
+
+
+def _waits(frames: Frames, player: str) -> NDArray[np.bool_]:
+    """The cycles to be learned as a dash with no power. A clone that waited for news while it saw nothing
+    would wait for ever, so it takes something seen in this cycle or the last."""
+    things = ["ball", *(name for name in frames.players if name != player)]
+    ages = frames.stack([belief_column(player, thing, "age") for thing in things])
+    return np.asarray((frames[f"{player}_command"] == "") & (ages <= 1).any(axis=1))
 
 
 def _decisions(frames: Frames, player: str) -> NDArray[np.int64]:

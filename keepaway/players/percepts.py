@@ -124,6 +124,11 @@ def orient_marks(mind: Mind, row: Row) -> None:
     """In keepaway, both teams know the marks by the server's names."""
 
 
+@overridable
+def orient_body(mind: Mind, row: Row) -> None:
+    """In keepaway, the body's senses stay as the server sends them."""
+
+
 @kernel
 def write_lines(lines: Picture, count: int, row: Row) -> None:
     for mark in range(LANDMARK_COUNT, _MARK_COUNT):

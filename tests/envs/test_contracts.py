@@ -48,18 +48,40 @@ OPTIONS = [
     {"actions": "commands", "observations": "see", "keepers": "hand", "takers": ["agent", "press"]},
     {"keepers": ["random", "agent", Coin()], "takers": Chaser()},
 ]
+_SMALL = {"task": "3v2", "max_cycles": 150}
+SOCCER_OPTIONS = [
+    {"max_cycles": 300},
+    *(
+        _SMALL | {"actions": actions, "observations": observations, "vision": vision}
+        for (actions, observations), vision in zip(
+            itertools.product(("macro", "skills", "commands"), ("features", "belief", "see", "qsr")),
+            itertools.cycle(("cone_sync", "true", "cone", "360")),
+        )
+    ),
+    {"actions": "skills", "right": "agent", "player_types": "mixed", "max_cycles": 40, "overlay": "right_3"},
+    {
+        "task": "1v1",
+        "actions": "commands",
+        "params": {"half_time": 2, "extra_half_time": 1},
+        "right": "krislet",
+    },
+    {"scenario": "half_field", "shaping": {"ball_to_goal": 0.1, "to_ball": 0.1}},
+    {"scenario": "half_field", "task": "1v0", "actions": "commands", "region": (30, 40)},
+    {"scenario": "half_field", "task": "3v3", "actions": "skills", "left": "krislet2", "right": "agent"},
+    _SMALL | {"left": ["random", "agent", Coin()], "goalies": False, "starts": {"ball": (-9, 0)}},
+]
 each_game = pytest.mark.parametrize(
     ("name", "options"),
     [
         pytest.param(name, options, id="-".join(map(str, options.values()))[:40])
-        for name in IDS
-        for options in OPTIONS
+        for name, choices in zip(IDS, (OPTIONS, SOCCER_OPTIONS), strict=True)
+        for options in choices
     ],
 )
 
 
 def test_it_is_registered():
-    assert IDS == ["keepaway/Keepaway-v0"]
+    assert IDS == ["keepaway/Keepaway-v0", "keepaway/Soccer-v0"]
 
 
 @each_game

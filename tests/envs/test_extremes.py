@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -15,11 +16,13 @@ from mutants import mutants, unpacked
 from keepaway import InputError, run
 from keepaway.envs.batch import Batch
 from keepaway.envs.options import VISIONS, check_options
+from keepaway.envs.soccer.options import FIXED_PARAMS
 from keepaway.policies import load_policy
 from keepaway.policies.interface import LEVELS, VIEWS
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.reading import unpack_policy
 from keepaway.sim.params import Params
+from keepaway.sim.soccer.rules import Rules
 from keepaway.sim.task import KEEPAWAY, ROLES
 
 GAMES = 600
@@ -27,12 +30,16 @@ TESTS = Path(__file__).parents[1]
 POLICIES = TESTS / "data" / "policy-format-1"
 
 
-def extreme_options(rng):
-    hints = get_type_hints(Params, include_extras=True)
-    params = {}
-    for name in rng.sample(sorted(hints), rng.choice([0, 3, 10, 30])):
+def extreme_values(rng, record):
+    hints, values = get_type_hints(record, include_extras=True), {}
+    for name in rng.sample(sorted(hints), rng.choice([0, 3, 10, min(30, len(hints))])):
         limits = None if hints[name] is bool else get_args(hints[name])[1]
-        params[name] = rng.choice((limits.low, limits.high) if limits else (False, True))
+        values[name] = rng.choice((limits.low, limits.high) if limits else (False, True))
+    return values
+
+
+def extreme_options(rng):
+    params = extreme_values(rng, Params)
     task = f"{rng.choice([1, 2, 3, 11])}v{rng.choice([1, 2, 4, 11])}"
     actions = rng.choice([*LEVELS])
     return {
@@ -44,6 +51,24 @@ def extreme_options(rng):
         "observations": rng.choice(VIEWS),
         "params": params,
         "max_cycles": 300,
+    }
+
+
+def extreme_soccer(rng):
+    options, actions = extreme_options(rng), rng.choice(["macro", "skills", "commands"])
+    del options["keepers"], options["takers"]
+    params = {name: value for name, value in options["params"].items() if name not in FIXED_PARAMS}
+    short = {"half_time": 3, "extra_half_time": 1} if rng.random() < 0.5 else {}
+    teams = ["formation", "krislet", "krislet2", "sprinter", "random"]
+    return options | {
+        "game": "soccer",
+        "scenario": rng.choice(["match", "match", "half_field"]),
+        "goalies": rng.random() < 0.7,
+        "player_types": rng.choice(["default", "default", "mixed"]),
+        "actions": actions,
+        "left": rng.choice([*teams, *["agent"] * 3]),
+        "right": rng.choice(teams),
+        "params": params | short | extreme_values(rng, Rules),
     }
 
 
@@ -62,7 +87,7 @@ def play_out(options, seed):
         while not batch.advance():
             pass
         return batch
-    env = gymnasium.make_vec("keepaway/Keepaway-v0", 2, **options)
+    env = gymnasium.make_vec(f"keepaway/{options.get('game', KEEPAWAY).title()}-v0", 2, **options)
     env.reset(seed=seed)
     env.action_space.seed(seed)
     for step in range(80):
@@ -73,14 +98,14 @@ def play_out(options, seed):
     return env._session.batch
 
 
-def play_extreme_games():
+def play_extreme_games(draw):
     rng, played = random.Random(0), 0
     while played < GAMES:
-        options = extreme_options(rng)
+        options = draw(rng)
         try:
             batch = play_out(options, played)
         except InputError as error:
-            assert "must not exceed" in str(error) or "is played with" in str(error) or "sensed" in str(error)  # noqa: PT017
+            assert re.search("must not exceed|is played with|sensed|a player type's", str(error))  # noqa: PT017
             continue
         for records in (batch.worlds, batch.players, batch.minds, batch.tracks):
             assert_finite(records, options)
@@ -120,9 +145,10 @@ def test_parameters_at_their_limits_keep_state_finite_and_indices_in_range():
     done = subprocess.run(
         [sys.executable, __file__], env=checked, capture_output=True, text=True, check=False
     )
-    assert done.stdout == f"{GAMES} games\nclones played\n", done.stderr
+    assert done.stdout == f"{GAMES} games\n{GAMES} games\nclones played\n", done.stderr
 
 
 if __name__ == "__main__":
-    play_extreme_games()
+    play_extreme_games(extreme_options)
+    play_extreme_games(extreme_soccer)
     play_clones()

@@ -171,7 +171,7 @@ def _note_standing(episode: SoccerEpisode, world: SoccerWorld, moment: Any) -> N
 
 @overrides(truth.write_standing, SoccerWorld)
 def _write_standing(world: SoccerWorld, row: Row) -> None:
-    at, mode = len(row) - len(truth.STANDING), world.mode
+    at, mode = len(row) - truth.STANDING_WIDTH, world.mode
     restarts = modes.is_set_piece(mode) or modes.is_stopped(mode)
     row[at], row[at + 1], row[at + 2] = world.time, world.score[0], world.score[1]
     row[at + 3], row[at + 4] = modes.is_live(mode), world.restart.side * LEFT * restarts

@@ -46,7 +46,11 @@ class Evidence:
             # Beliefs may have two players in the other order, and a move must name the one that they mean.
             others = slice(RECEIVER, OTHERS + setting.players - 1)
             outlook.anchors[:, others] = outlook_of(setting, aims, examples.beliefs).anchors[:, others]
-        return cls(setting, outlook, np.column_stack([examples.kinds, examples.arguments, examples.necks]))
+        sent = np.column_stack([examples.kinds, examples.arguments, examples.necks])
+        # Some teams ask for more than the server gives.
+        limits = _limits(setting, examples.kinds)
+        sent[:, 1] = sent[:, 1].clip(-limits, limits)
+        return cls(setting, outlook, sent)
 
     def __len__(self) -> int:
         return len(self.sent)
@@ -61,9 +65,7 @@ class Evidence:
     @property
     def is_cut_short(self) -> NDArray[np.bool_]:
         """Where a command is at its limit, and so shows only part of the effect that was wanted."""
-        params = self.setting.models[0].params
-        limits = np.where(self.kinds == TURN, params.maxmoment, params.maxpower)
-        return np.asarray(np.abs(self.sent[:, 1]) >= limits - 1.0)
+        return np.asarray(np.abs(self.sent[:, 1]) >= _limits(self.setting, self.kinds) - 1.0)
 
     def misses(self, moves: list[Move]) -> Table:
         """(rows, moves): how far each move's command is from the one sent."""
@@ -86,6 +88,11 @@ class Evidence:
     @property
     def _arrays(self) -> tuple[Any, Any, Points, Reals]:
         return self.setting.models, self.outlook.stances, self.outlook.anchors, self.sent
+
+
+def _limits(setting: Setting, kinds: Indices) -> Reals:
+    params = setting.models[0].params
+    return np.asarray(np.where(kinds == TURN, params.maxmoment, params.maxpower))
 
 
 @entry

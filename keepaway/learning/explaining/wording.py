@@ -31,6 +31,7 @@ _FEATURES = (
     ("cycles_straight", "time to ball with no turn", _CYCLES),
     ("cycles_saved_by_turn", "time that a turn saves", _CYCLES),
     ("receiver_merit", "receiver's merit", ""),
+    ("news_age", "time since I last saw the ball or a player", _CYCLES),
     (r"match_(\w+)", "the match's {}", ""),
     ("push_to_stop", "kick needed to stop ball", _POWER),
     ("kick_rate", "ball's speed per unit of kick power", _SPEED),

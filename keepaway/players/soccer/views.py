@@ -79,6 +79,12 @@ def _orient_marks(mind: SoccerMind, row: Row) -> None:
             row[one], row[other] = row[other], row[one]
 
 
+@overrides(percepts.orient_body, SoccerMind)
+def _orient_body(mind: SoccerMind, row: Row) -> None:
+    """At rest the server gives the direction of its own x axis, which would tell the sides apart."""
+    row[1] = row[1] if row[0] > 0.0 else 0.0
+
+
 @overrides(features.write_features, SoccerMind)
 def _write_features(model: Model, mind: SoccerMind, tracks: Tracks, sheet: Sheet, row: Row) -> None:
     """Much as the high-level features of Hausknecht et al. (2016). Places are in the team's coordinates."""

@@ -52,7 +52,7 @@ def watch_clock(params: Params, world: SoccerWorld, players: Players) -> None:
     if world.time >= longest_time(rules):
         if not (is_level and rules.penalty_shoot_outs):
             _call_time(params, world, players, modes.TIME_UP)
-    elif world.time >= normal_time(rules) and not (len(players) and players[0].side != players[-1].side):
+    elif world.time >= normal_time(rules) and not _has_both_teams(players):
         _call_time(params, world, players, modes.TIME_UP_WITHOUT_A_TEAM)
     elif world.time >= normal_time(rules) and rules.golden_goal and not is_level:
         _call_time(params, world, players, modes.TIME_UP)
@@ -61,6 +61,11 @@ def watch_clock(params: Params, world: SoccerWorld, players: Players) -> None:
             _call_time(params, world, players, modes.TIME_UP)
         else:
             _end_half(params, world, players)
+
+
+@kernel
+def _has_both_teams(players: Players) -> bool:
+    return len(players) > 0 and players[0].side != players[len(players) - 1].side
 
 
 @kernel

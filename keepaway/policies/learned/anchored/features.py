@@ -29,6 +29,7 @@ from keepaway.policies.learned.setting import Setting
 from keepaway.sim.geometry import angle_of, clamp, direction_of, length, seen_along
 
 MOST_FEATURES = 180
+STALE_NEWS = 4  # Cycles.
 
 # An `angle` is signed and from the body, an `offset` is its size, and `ahead` and `aside` are metres.
 _OWN = ("speed", "speed_ahead", "heading", "heading_offset", "x", "y")
@@ -52,7 +53,8 @@ _PLACE = ("distance", "offset", "room")
 
 def feature_names(setting: Setting, aims: Aims, situation: int) -> tuple[str, ...]:
     anchors = anchor_names(setting, aims)[OTHERS:]
-    others, names = anchors[: setting.players - 1], [*setting.sport.match_scales(setting.models[0]), *_OWN]
+    others, match = anchors[: setting.players - 1], setting.sport.match_scales(setting.models[0])
+    names = [*match, *(["news_age"] if match else []), *_OWN]
     if situation != LOST:
         names += [*_BALL, *(f"{other}_distance" for other in others)]
     if situation in (AWAY, RACING):
@@ -84,12 +86,8 @@ def describe(
     stance, anchors = around.stance, around.anchors
     heading = anchors[EAST].conjugate() * (1.0 / HORIZON_METRES)
     pos, facing = -anchors[CENTRE] * heading, angle_of(heading)
-    write_match(model, mind, tracks, row[: around.match_width])
-    at = put_values(
-        row,
-        around.match_width,
-        (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag),
-    )
+    at = _put_match(model, mind, tracks, around.match_width, row) if around.match_width else 0
+    at = put_values(row, at, (length(stance.vel), stance.vel.real, facing, abs(facing), pos.real, pos.imag))
     if situation == LOST:
         return
     distance, angle = length(stance.ball), angle_of(stance.ball - stance.vel)
@@ -118,6 +116,16 @@ def put_values(row: Row, at: int, values: tuple[float, ...]) -> int:
     for place in range(len(values)):
         row[at + place] = values[place]
     return at + len(values)
+
+
+@kernel
+def _put_match(model: Model, mind: Mind, tracks: Tracks, width: int, row: Row) -> int:
+    write_match(model, mind, tracks, row[:width])
+    # Some teams act only in a cycle that brings a picture.
+    age = min(mind.ball.age, STALE_NEWS)
+    for index in range(len(tracks)):
+        age = age if index == mind.me else min(age, tracks[index].age)
+    return put_values(row, width, (float(age),))
 
 
 @kernel
