@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from keepaway.apps.score import score
     from keepaway.apps.train import train
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "InputError",
     "compare",

@@ -136,7 +136,7 @@ class _CompileWatch(event.Listener):
         if is_long and not self._told:
             self._told = True
             logging.getLogger("keepaway").warning(
-                "Compiling the simulator for this machine: about half a minute, the first time only."
+                "Compiling the simulator for this machine: a minute or so, the first time only."
             )
 
     def on_end(self, event: Any) -> None:

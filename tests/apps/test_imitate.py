@@ -217,7 +217,6 @@ def test_data_that_cannot_teach_is_named(hand_trace, tmp_path):
     refused("give a trace or a log")
     refused("is not a trace", tmp_path)
     refused("has no positions", FOLDER / "3v2.kwy.gz")
-    refused("only keepaway", FOLDER / "sample_v6.rcg.gz")
     refused(r"no commands to learn from: commands are in an \.rcl", copies(tmp_path, "3v2.rcg"))
     refused("has the task 4v3", hand_trace, recorded(tmp_path / "4v3", 1, task="4v3"))
     refused("a kick was never seen", recorded(tmp_path / "chaser", 3, keepers=Chaser()))

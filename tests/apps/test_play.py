@@ -6,6 +6,7 @@ from windows import DRILL, holder, key_down, post, shown_by, tap
 
 import keepaway
 from keepaway.apps.people import CommandControls, MacroControls
+from keepaway.envs.options import check_options
 from keepaway.observers import load_trace
 from keepaway.render.window import require_display
 
@@ -115,10 +116,14 @@ def test_a_gamepads_buttons_pass_and_kick():
     assert steer({0: lambda: push(3, 2)})[1].ball == steer({0: lambda: tap(pygame.K_m)})[1].ball != 0.7
 
 
-@pytest.mark.parametrize(("controls", "count"), [(MacroControls, 30), (CommandControls, 18)])
-def test_three_people_share_a_keyboard_with_the_window(controls, count):
+@pytest.mark.parametrize(
+    ("game", "controls", "count"),
+    [("keepaway", MacroControls, 30), ("keepaway", CommandControls, 18), ("soccer", MacroControls, 36)],
+)
+def test_three_people_share_a_keyboard_with_the_window(game, controls, count):
     require_display()
-    keys = {key for slot in range(3) for key in controls(slot, 11).controller.keys}
+    options = check_options({"game": game, "task": "11v11"}, agents=False)
+    keys = {key for slot in range(3) for key in controls(slot, slot, options).controller.keys}
     windows_own = {pygame.key.key_code(name) for name in ("space", "return", "tab", "escape", "-", "+", "=")}
     assert len(keys - windows_own) == count
 

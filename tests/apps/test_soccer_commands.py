@@ -164,11 +164,12 @@ def test_a_clone_of_formation_beats_krislet_from_the_other_side(games, tmp_path)
         keepaway.imitate(games[0], game="keepaway")
 
 
-def test_a_clone_of_krislet_plays_about_as_it_does(games):
-    result = keepaway.run(**SMALL, left=keepaway.imitate(games[0], team="krislet"), episodes=20)
+def test_a_clone_of_krislet_plays_about_as_it_does(tmp_path):
+    keepaway.run(**SMALL, left="krislet", episodes=3, record=tmp_path)
+    result = keepaway.run(**SMALL, left=keepaway.imitate(tmp_path, team="right"), episodes=20)
     own, teachers = (goals.mean for goals in result.goals.values())
     assert min(own, teachers) > 3
-    assert 0.5 < own / teachers < 2
+    assert 0.7 < own / teachers < 1.4
 
 
 def test_training_from_formation_starts_near_it_and_saves_a_policy_for_soccer(capsys, tmp_path):

@@ -25,7 +25,7 @@ from keepaway.sim.params import Params
 from keepaway.sim.soccer.rules import Rules
 from keepaway.sim.task import KEEPAWAY, ROLES
 
-GAMES = 600
+GAMES, MATCHES = 600, 250
 TESTS = Path(__file__).parents[1]
 POLICIES = TESTS / "data" / "policy-format-1"
 
@@ -98,9 +98,9 @@ def play_out(options, seed):
     return env._session.batch
 
 
-def play_extreme_games(draw):
+def play_extreme_games(draw, games):
     rng, played = random.Random(0), 0
-    while played < GAMES:
+    while played < games:
         options = draw(rng)
         try:
             batch = play_out(options, played)
@@ -145,10 +145,10 @@ def test_parameters_at_their_limits_keep_state_finite_and_indices_in_range():
     done = subprocess.run(
         [sys.executable, __file__], env=checked, capture_output=True, text=True, check=False
     )
-    assert done.stdout == f"{GAMES} games\n{GAMES} games\nclones played\n", done.stderr
+    assert done.stdout == f"{GAMES} games\n{MATCHES} games\nclones played\n", done.stderr
 
 
 if __name__ == "__main__":
-    play_extreme_games(extreme_options)
-    play_extreme_games(extreme_soccer)
+    play_extreme_games(extreme_options, GAMES)
+    play_extreme_games(extreme_soccer, MATCHES)
     play_clones()

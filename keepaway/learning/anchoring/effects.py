@@ -6,6 +6,7 @@ from sklearn.tree import DecisionTreeRegressor
 from keepaway.learning.anchoring.evidence import Evidence, Move
 from keepaway.learning.learners.preparing import library_seed
 from keepaway.learning.learners.trees import leaf, trees_of
+from keepaway.policies.learned.anchored.moves import ROLL
 from keepaway.policies.learned.anchored.repertoire import STILL
 from keepaway.policies.learned.classifiers.forest import Trees
 from keepaway.policies.learned.parts import Table
@@ -25,6 +26,8 @@ def fit_effect(move: Move, evidence: Evidence, features: Table, rng: np.random.G
     departures = evidence.effects(move.form, move.anchor) - usual
     departures[:, 0] -= 360.0 * np.round(departures[:, 0] / 360.0)
     departures[evidence.is_cut_short & (evidence.misses([move])[:, 0] < 1.0)] = 0.0
+    if move.form == ROLL and move.size >= evidence.setting.models[0].params.ball_speed_max:
+        departures[evidence.is_cut_short, 1] = 0.0  # As hard as can be, from however far.
     # A hundred degrees count as much as a metre, or as the whole range of power.
     units = np.array([100.0, 100.0 if move.form == DASH else 1.0])
     model = DecisionTreeRegressor(

@@ -97,19 +97,25 @@ def _groups(evidence: Evidence) -> Iterator[tuple[int, Indices]]:
 
 def _plain_moves(evidence: Evidence, kind: int) -> list[Move]:
     """Those that aim right at an anchor come first. Otherwise facing the ball would pass for not turning."""
+    params = evidence.setting.models[0].params
     if kind == DASH:
-        full = Move(DASH, AHEAD, 0.0, evidence.setting.models[0].params.maxpower)
+        full = Move(DASH, AHEAD, 0.0, params.maxpower)
         return [full, Move(DRAW_LEVEL, BALL_NEXT, 0.0, 0.0), Move(DRAW_LEVEL, MEETING, 0.0, 0.0)]
-    anchors = range(AHEAD + 1, evidence.outlook.anchors.shape[1])
-    return [Move(FACE, anchor, 0.0, 0.0) for anchor in anchors if kind == TURN]
+    if kind == KICK:
+        return [Move(ROLL, goal, 0.0, params.ball_speed_max) for goal in _goals(evidence)]
+    return [Move(FACE, anchor, 0.0, 0.0) for anchor in range(AHEAD + 1, evidence.outlook.anchors.shape[1])]
+
+
+def _goals(evidence: Evidence) -> range:
+    """Their anchors. In soccer they are the first places."""
+    first = OTHERS + evidence.setting.players - 1
+    return range(first, first + len(GOALS) * (evidence.setting.game == SOCCER))
 
 
 def _observed_moves(evidence: Evidence, kind: int) -> list[Move]:
     """Some commands' own effects, in every form and at every anchor, but at no place except a goal."""
-    setting = evidence.setting
-    goals = len(GOALS) * (setting.game == SOCCER)
     forms = {DASH: [DASH], TURN: [FACE], KICK: [LAY, ROLL]}[kind]
-    anchors = [AHEAD] if kind == DASH else range(OTHERS + setting.players - 1 + goals)
+    anchors = [AHEAD] if kind == DASH else range(_goals(evidence).stop)
     examples = evidence[np.argsort(evidence.is_cut_short & (kind != DASH), kind="stable")[:_PROPOSALS]]
     return [
         Move(form, anchor, *effect)
