@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -39,25 +40,33 @@ _PACKAGE = Path(__file__).parent
 _entries: set[Callable[..., Any]] = set()
 
 
+_SIMULATOR = (
+    "*.py",
+    "sim/**/*.py",
+    "players/**/*.py",
+    "policies/*.py",
+    "policies/soccer/*.py",
+    "envs/**/*.py",
+)
+_changed_at: dict[Path, int] = {}
+
+
+@cache
+def _sources(pattern: str) -> bytes:
+    paths = sorted(_PACKAGE.glob(pattern))
+    _changed_at.update({path: path.stat().st_mtime_ns for path in paths if path not in _changed_at})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
+
+
 def source_digest(*patterns: str) -> str:
     """Hash the package's files that match these glob patterns."""
-    digest = hashlib.sha256()
-    for pattern in patterns:
-        for path in sorted(_PACKAGE.glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return hashlib.sha256(b"".join(map(_sources, patterns))).hexdigest()[:16]
 
 
-def _kernel_digest(folder: str) -> str:
-    simulator = (
-        "*.py",
-        "sim/**/*.py",
-        "players/**/*.py",
-        "policies/*.py",
-        "policies/soccer/*.py",
-        "envs/**/*.py",
-    )
-    return source_digest(*simulator, *_MORE_SOURCES[folder])
+@cache
+def _is_unedited(module: str) -> bool:
+    """After an edit in mid-import, the loaded modules match neither the old digest nor the new."""
+    return all(path.stat().st_mtime_ns == time for path, time in _changed_at.items())
 
 
 # Beside the simulator's sources, those whose kernels the entries of a folder can reach.
@@ -72,7 +81,7 @@ _MORE_SOURCES = {
     ),
     "learning": ("qsr/*.py", "policies/learned/**/*.py", "learning/**/*.py"),
 }
-_DIGESTS = {folder: _kernel_digest(folder) for folder in _MORE_SOURCES}
+_DIGESTS = {folder: source_digest(*_SIMULATOR, *more) for folder, more in _MORE_SOURCES.items()}
 SOURCE_DIGEST = _DIGESTS[""]
 
 
@@ -102,9 +111,8 @@ def entry(function: Function) -> Function:
     folder = next((name for name in _DIGESTS if function.__module__.startswith(f"keepaway.{name}.")), "")
     function.__qualname__ += f"_{_DIGESTS[folder]}{checked}"
     compiled: Any = numba.njit(**KERNEL_OPTIONS, **_ENTRY_OPTIONS)(function)
-    # After an edit in mid-import, the loaded modules match neither the old digest nor the new.
-    if compiled is not function and _kernel_digest(folder) == _DIGESTS[folder]:
-        with suppress(RuntimeError):  # No folder can be written.
+    with suppress(RuntimeError, FileNotFoundError):  # No folder can be written, or a source is gone.
+        if compiled is not function and _is_unedited(function.__module__):
             compiled.enable_caching()
     _entries.add(compiled)
     return cast(Function, compiled)

@@ -120,6 +120,7 @@ def advance(
                 show(setup, seats, game, at, glimpsed, room.desk.queue, observations)
             if rarely(len(tape) > 0) and episode.stage == OVER:
                 flush(setup, seats, room.desk.queue, observations)
+                add_frame(tape, game)
                 record_end(tape, game, world.ending)
             if glimpse:
                 episode.stage = GLIMPSED

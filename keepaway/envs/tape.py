@@ -175,12 +175,13 @@ def _end_episodes(
         game = Game(
             episodes[at], worlds[at], players[at], minds[at], tracks[at], observations[at], actions[at]
         )
+        add_frame(tape, game)
         record_end(tape, game, CUT_OFF if cut_off else game.world.ending)
 
 
 @routine
 def record_end(tape: Any, game: Any, ending: int) -> None:
-    add_frame(tape, game)
+    """Complete a frame in which no commands follow."""
     moment, roles = _latest_frame(tape, len(game.players))
     moment.final, moment.ending = 1, ending
     for role in roles:
