@@ -11,10 +11,10 @@ from experiments.reports import Report, Row, Table
 from keepaway import InputError
 from keepaway.apps.estimates import estimate
 from keepaway.learning.decisions import decisions_in
-from keepaway.learning.gathering import PEOPLE, Gathering
+from keepaway.learning.gathering import Gathering
 from keepaway.learning.predicting import Questions
 from keepaway.observers.loading import load_trace
-from keepaway.policies.interface import names_a_file
+from keepaway.policies.interface import PEOPLE, names_a_file
 
 PRACTICE = 20  # Young and Hawes (2015) saw their people improve after so many episodes.
 _FIRSTS = {"all episodes": 0, f"without the first {PRACTICE}": PRACTICE}

@@ -65,7 +65,7 @@ class Explanation:
         source = ", ".join(Path(each).name for each in about["data"]) or "its own play"
         episodes = f"{about['episodes']:,} episode{'s' * (about['episodes'] > 1)}"
         return (
-            printable(f"{name}: {about['task']} {about['role']}s, {how}"),
+            printable(f"{name}: {about['task']} {about['role']}{'s' * about['role'].endswith('er')}, {how}"),
             printable(f"Seen in {about['states']:,} states, from {episodes} of {source}"),
         )
 

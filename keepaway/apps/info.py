@@ -47,9 +47,11 @@ def info(source: Source, *, rcl: str | PathLike[str] | None = None) -> dict[str,
     if header.source == "simulation":
         report |= {"seeds": trace.seeds, "options": header.options, "policy_hashes": header.policy_hashes}
     if header.source == "simulation" and header.game != KEEPAWAY and trace.frame_count:
-        frames = trace.frames(["episode", *(columns := ["left_score", "right_score"])])
-        scores = frames.stack(columns)[np.diff(frames["episode"], append=-1) != 0]
-        report |= {"score": scores[-1].tolist(), "goals": scores.sum(axis=0).tolist()}
+        columns = [f"{side}_{kind}" for kind in ("score", "penalties") for side in ("left", "right")]
+        frames = trace.frames(["episode", *columns])
+        lasts = frames.stack(columns)[np.diff(frames["episode"], append=-1) != 0]
+        goals, penalties = lasts.sum(axis=0).reshape(2, 2).tolist()
+        report |= {"score": lasts[-1, :2].tolist(), "goals": goals, "shoot_out_goals": penalties}
     missing = {"why_no_commands": header.why_no_commands} if header.why_no_commands else {}
     return (
         report

@@ -89,6 +89,8 @@ class Plan:
         game = (start.game if is_same else {}) | ({} if sport.name == KEEPAWAY else {"game": sport.name})
         options = game | {sport.teams[LEFT]: sport.scripts[0], team: AGENT} | options
         course = Course(options | _spaces(method, team, options), seed, threads, run)
+        if not getattr(course.options, team):
+            raise InputError(f"{course.options.task} has nobody on the {team} to train")
         if (AGENT in course.options.team(LEFT)) == (
             AGENT in course.options.team(RIGHT)
         ) or course.team != team:

@@ -55,6 +55,12 @@ class Staging(ABC):
             teams = header.teams[0] or "Left", header.teams[1] or "Right"
             score = self._value("left_score", row), self._value("right_score", row)
             board = Scoreboard(teams, score, str(self._column("mode")[row]))
+        if board and header.options:
+            is_match = header.options["scenario"] == "match"
+            board = board._replace(
+                penalties=(self._value("left_penalties", row), self._value("right_penalties", row)),
+                half_field=0j if is_match else complex(*header.options["region"]),
+            )
         scene = replace(
             self._stage.empty,
             time=self._value("time" if board and header.options else "cycle", row),

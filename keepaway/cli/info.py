@@ -81,10 +81,11 @@ def _clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Method", f"{recipe['method']} on {recipe['representation']} features{history}"
     count = len({name for names in report["classes"] for name in names})
     parameters = {"anchors": "by anchors and physics", "fixed": "fixed", "simulated": "by simulation"}
+    on_ball = "to hold or pass" if role == "keeper" else "what to do on the ball"
     how = f"{count} kinds of move, with parameters {parameters.get(str(recipe['parameters']))}"
     yield (
         "Chooses",
-        "to hold or pass; the built-in skills do the rest" if report["actions"] == "macro" else how,
+        f"{on_ball}; the built-in skills do the rest" if report["actions"] == "macro" else how,
     )
     if report["beliefs"] != "recorded":
         trials = " and ".join(f"{name} {mean:.1f}" for name, mean in report["trials"].items())
@@ -139,17 +140,21 @@ def _about_the_game(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Source", f"{kind}; it holds {', '.join(report['holds']) or 'no play'}"
     roles = Counter(player.rpartition("_")[0] for player in report["players"])
     players = report["players"][0] if source == "lsf" else "v".join(map(str, roles.values()))
+    options = report.get("options", {})
+    players = options.get("task", players) + " half-field offence" * (options.get("scenario") == "half_field")
     game = f"{report['game']}, {players}" if players else report["game"]
     game += (
         " on {} x {} m".format(*(str(side).removesuffix(".0") for side in report["region"]))
         if report["region"]
         else ""
     )
-    if options := report.get("options"):
+    if options:
         teams = " against ".join(output.team(options[team]) for team in TEAMS[report["game"]].values())
         yield "Game", f"{game}, vision {options['vision']}, {options['preset']}, {teams}"
         if "goals" in report:
             yield "Goals", "left {:,}, right {:,} in all".format(*report["goals"])
+        if any(report.get("shoot_out_goals", ())):
+            yield "Shoot-outs", "left {:,}, right {:,} in all".format(*report["shoot_out_goals"])
         seeds = report["seeds"]
         yield (
             "Seed",

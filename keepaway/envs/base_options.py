@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from keepaway import checks
+from keepaway.checks import InputError
 from keepaway.envs.seats import Desk, Episode, Seat, Setup
 from keepaway.envs.starts import Starts
 from keepaway.policies.choices import policy_hash
@@ -110,6 +111,8 @@ class Options:
 
     def changed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """These options with changes, as a user would give them: what followed from the task still does."""
+        if changes.get("game", self.game) != self.game:
+            raise InputError(f"that was a run of {self.game}, and its game cannot be changed")
         given = {name: getattr(self, name) for name in self.defaults}
         for team in self.sport.teams.values():
             given[team] = given[team][0] if len(set(given[team])) == 1 else given[team] or self.defaults[team]

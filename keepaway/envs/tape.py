@@ -54,6 +54,8 @@ class Moment(Record):
     mode: np.int32
     left_score: np.int32
     right_score: np.int32
+    left_penalties: np.int32
+    right_penalties: np.int32
 
 
 class Role(Record):

@@ -12,11 +12,13 @@ from keepaway.checks import InputError
 from keepaway.envs.base_options import AGENT, Options, Players
 from keepaway.policies.base import Script
 from keepaway.policies.built_in import FromFile
+from keepaway.policies.choices import SCRIPTS, SOCCER_SCRIPTS
 from keepaway.policies.interface import (
     FILE_FORMS,
     LEARNED,
     LEVELS,
     MACRO,
+    PEOPLE,
     UserPolicy,
     names_a_file,
     names_a_learned_policy,
@@ -26,7 +28,7 @@ from keepaway.policies.learned.policy import Learned
 from keepaway.policies.learned.reading import read_policy
 from keepaway.policies.sports import Sizes, Sport
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
-from keepaway.sim.task import KEEPAWAY
+from keepaway.sim.task import KEEPAWAY, SOCCER
 
 
 def check_players(raw: Mapping[str, Any], sport: Sport, sizes: Sizes, agents: bool) -> Players:
@@ -68,6 +70,8 @@ def _team(
             raise InputError(
                 f"{slot} was a person or a Python object, which cannot be made again from its name"
             )
+        if isinstance(slot, str) and slot in SOCCER_SCRIPTS and slot not in (*choices, *SCRIPTS):
+            raise InputError(f"{slot} is a soccer team, so it needs the game {SOCCER}")
         if slot is None or (
             isinstance(slot, str) and not (names_a_file(slot) or names_a_learned_policy(slot))
         ):
@@ -120,7 +124,9 @@ def with_pupils_seated(options: Options) -> Options:
 
 def team_labels(options: Options) -> tuple[str, str]:
     """For a scoreboard: who plays each side, without the folders of any file."""
-    left, right = (
-        "+".join(dict.fromkeys(PurePath(name).name for name in options.team(side))) for side in (LEFT, RIGHT)
-    )
+    left, right = ("+".join(dict.fromkeys(map(_label, options.team(side)))) for side in (LEFT, RIGHT))
     return left, right or "nobody"
+
+
+def _label(name: str) -> str:
+    return "people" if name in PEOPLE else PurePath(name).name.strip("<>")

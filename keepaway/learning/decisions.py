@@ -11,6 +11,7 @@ from keepaway.policies.learned.anchored.egocentric import outlook_of
 from keepaway.policies.learned.anchored.moves import LAY, ROLL
 from keepaway.policies.learned.anchored.surroundings import AHEAD, ON_BALL, OTHERS
 from keepaway.policies.learned.parts import Indices
+from keepaway.policies.learned.setting import Setting
 from keepaway.sim.commands import KICK
 
 _WIDEST_PASS = 30.0  # Degrees from the team-mate.
@@ -20,22 +21,25 @@ _STOPPED_SHARE, _STOPPED_MARGIN = 0.3, 0.15  # Of the ball's speed, and in metre
 
 
 def decisions_in(examples: Examples) -> tuple[Examples, Indices]:
-    """The rows at which a keeper chose, and its choices."""
-    if examples.setting.role != "keeper":
-        others = "takers" if examples.setting.role == "taker" else "soccer players"
-        raise InputError(f"only keepers decide between holding and passing: {others} need the level command")
-    decisions = all_decisions(examples)
+    """The rows at which a player chose a macro action, and its choices."""
+    role = examples.setting.role
+    if role == "taker":
+        raise InputError("only keepers decide between holding and passing: takers need the level command")
+    if role != "keeper" and (examples.decisions == NOT_RECORDED).all():
+        raise InputError("the data has only these players' commands: in soccer, decisions must be recorded")
+    decisions = all_decisions(examples) if role == "keeper" else examples.decisions
     return examples[decisions >= 0], decisions[decisions >= 0]
 
 
 def all_decisions(examples: Examples) -> Indices:
-    """-1 where there was none."""
-    unknown = examples.decisions == NOT_RECORDED
-    return (
-        np.where(unknown, inferred_decisions(examples), examples.decisions)
-        if unknown.any()
-        else examples.decisions
-    )
+    """As `as_passes` gives them."""
+    unknown, recorded = examples.decisions == NOT_RECORDED, as_passes(examples.setting, examples.decisions)
+    return np.where(unknown, inferred_decisions(examples), recorded) if unknown.any() else recorded
+
+
+def as_passes(setting: Setting, decisions: Indices) -> Indices:
+    """k for a pass to the k-th nearest team-mate, 0 for any other decision, and below 0 for none."""
+    return np.where(decisions < 0, decisions, np.maximum(0, decisions + 1 - setting.first_pass))
 
 
 def inferred_decisions(examples: Examples) -> Indices:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.setting import Setting
+from keepaway.sim.commands import DASH
+from keepaway.sim.task import SOCCER
 
 NOT_RECORDED = -2
 
@@ -24,8 +26,8 @@ class Examples:
         kinds: DASH, TURN or KICK, of `sim.commands`.
         arguments: (rows, 2), as sent.
         necks: the neck's moment.
-        decisions: 0 to hold, k to pass to the k-th nearest team-mate, and -1 where there was none to make.
-            NOT_RECORDED in a log, in soccer, and for a player who gave commands itself.
+        decisions: the macro action, and -1 where there was none to choose.
+            NOT_RECORDED in a log, and for a player who gave commands itself.
         episodes: a number that marks the episode, wherever it is met. No fold splits one.
         runs: numbered from 0. A run is one player's part in one episode.
         players: the number in the team, from 0.
@@ -46,6 +48,10 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.kinds)
+
+    @property
+    def waits(self) -> NDArray[np.bool_]:
+        return np.asarray((self.kinds == DASH) & (self.arguments[:, 0] == 0) & (self.setting.game == SOCCER))
 
     def __getitem__(self, rows: Any) -> Self:
         columns = {field.name: getattr(self, field.name)[rows] for field in fields(self)[1:]}

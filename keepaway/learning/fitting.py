@@ -11,7 +11,7 @@ from keepaway.learning.anchoring.evidence import Evidence
 from keepaway.learning.anchoring.finding import find_moves, fixed_moves, label_moves
 from keepaway.learning.anchoring.places import GOALS, find_places
 from keepaway.learning.anchoring.receivers import find_taste
-from keepaway.learning.decisions import all_decisions, decisions_in
+from keepaway.learning.decisions import all_decisions, as_passes, decisions_in
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
 from keepaway.learning.learners.trees import leaf
@@ -86,9 +86,9 @@ def _fit_decisions(examples: Examples, decisions: Indices, recipe: Recipe) -> tu
     setting = examples.setting
     if recipe.representation != "egocentric":  # It has nothing about the receiver.
         return Decisions(setting, NO_AIMS), decisions
-    aims = Aims(taste=find_taste(examples, decisions))
-    to_receiver = decisions == 1 + outlook_of(setting, aims, examples.beliefs).receivers
-    return Decisions(setting, aims), np.where(to_receiver, setting.keepers, decisions)
+    aims = Aims(taste=find_taste(examples, as_passes(setting, decisions)))
+    to_receiver = decisions == setting.first_pass + outlook_of(setting, aims, examples.beliefs).receivers
+    return Decisions(setting, aims), np.where(to_receiver, setting.choices, decisions)
 
 
 def _fit_recovery(examples: Examples, recipe: Recipe) -> tuple[Actor, Indices]:

@@ -24,6 +24,7 @@ from keepaway.observers.schema import Member, belief_column
 from keepaway.observers.trace import Trace
 from keepaway.observers.writers.excerpt import as_slice
 from keepaway.players.egocentric import belief_width
+from keepaway.policies.interface import DECIDING_PERSON, PEOPLE
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.setting import Setting
 from keepaway.policies.sports import sport_of
@@ -37,8 +38,6 @@ Data = Source | list[Source] | tuple[Source, ...]
 
 MOST_ROWS = 500_000
 TEAMS = {"keepers": LEFT, "takers": RIGHT, "left": LEFT, "right": RIGHT}
-_DECIDING_PERSON = "<MacroControls>"
-PEOPLE = (_DECIDING_PERSON, "<CommandControls>")
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,8 @@ class Gathering:
                 "the players to watch must all be keepers, or all takers, or in soccer all on one side"
             )
         self.setting = check_options(self.game, agents=False).setting(Member.named(watched[0][0]).side)
-        self.only_decided = self.setting.game == KEEPAWAY and all(
-            policies_in(trace.header).get(name) == _DECIDING_PERSON
+        self.only_decided = all(
+            policies_in(trace.header).get(name) == DECIDING_PERSON
             for trace, names in zip(traces, watched, strict=True)
             for name in names
         )
@@ -273,7 +272,7 @@ def _waits(frames: Frames, player: str) -> NDArray[np.bool_]:
 
 
 def _decisions(frames: Frames, player: str) -> NDArray[np.int64]:
-    if frames.header.options is None or frames.header.game != KEEPAWAY:
+    if frames.header.options is None:
         return np.full(len(frames), NOT_RECORDED)
     return np.where(frames[f"{player}_skill"] == "", NOT_RECORDED, frames[f"{player}_decision"]).astype(
         np.int64

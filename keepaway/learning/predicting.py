@@ -37,6 +37,7 @@ def questions_for(policy: Policy, examples: Examples) -> Questions:
             "Only macro actions and commands can be scored, and not from percepts"
         )
     if policy.actions == "commands":
+        examples = examples[~examples.waits] if examples.waits.any() else examples
         return Questions(examples, examples.kinds - DASH, tuple(COMMAND_KINDS.values()))
     return Questions(*decisions_in(examples), examples.setting.action_names("macro"))
 
@@ -75,7 +76,7 @@ def _asked(policy: Policy, examples: Examples) -> Indices:
         given = policy(shown, masks)
     actions = layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
     if layout.choices:
-        return actions.astype(np.intp) % setting.keepers  # Whatever a kick's style.
+        return actions.astype(np.intp) % setting.choices  # Whatever a kick's style.
     return np.asarray(actions.reshape(len(shown), -1)[:, : len(COMMAND_KINDS)].argmax(axis=1))
 
 

@@ -18,7 +18,7 @@ from keepaway.sim.state import LEFT
 from keepaway.sim.task import SOCCER
 
 _WIDE = ("episode", "seed", "number")  # They take two words each, and come first.
-_STANDING = ("time", "stoppage", "mode", "left_score", "right_score")
+_STANDING = ("time", "stoppage", "mode", "left_score", "right_score", "left_penalties", "right_penalties")
 
 
 class Tabulator:

@@ -150,19 +150,26 @@ def load_policy(
         role: "taker" for the `hand` taker. By default a name is a keeper's if there is such a keeper.
             In soccer, "left" or "right".
         seed: settles the policy's chance when it is called.
-        options: `task` and `region`, by which a policy reads scaled observations, and `game` where
-            the name does not tell it. They join `env_options`.
+        options: `task` and `region`, by which a policy reads scaled observations, soccer's `scenario`,
+            and `game` where the name does not tell it. They join `env_options`.
     """
     for option in options:
-        checks.choice("option", option, ("game", "task", "region"))
+        checks.choice("option", option, ("game", "scenario", "task", "region"))
     name = str(name)
     learned = read_policy(name) if names_a_learned_policy(name) else None
-    is_soccer = role in sides_by_role(SOCCER) or (name in SOCCER_SCRIPTS and name not in SCRIPTS)
+    is_soccer = (
+        role in sides_by_role(SOCCER)
+        or "scenario" in options
+        or (name in SOCCER_SCRIPTS and name not in SCRIPTS)
+    )
     usual = learned.setting.game if learned else SOCCER if is_soccer else KEEPAWAY
     sport = sport_of(checks.choice("game", options.pop("game", usual), GAMES))
     sides = sides_by_role(sport.name)
     side = None if role is None else sides[checks.choice("role", role, sides)]
-    players = sum(team_sizes(options.get("task", "3v2"), sport.name))
+    sizes = team_sizes(options.get("task", "3v2"), sport.name)
+    players = sum(sizes)
+    if sport.name == SOCCER and not learned and (not sizes[1] or "region" in options):
+        options.setdefault("scenario", "half_field")
     check_region(checks.plain(options.get("region")), {}, players)
     if learned:
         return moved(learned, sport.name, options, side, seed)

@@ -16,6 +16,8 @@ MACRO, SKILLS, COMMANDS = range(3)
 LEVELS = {"macro": MACRO, "kicks": MACRO, "skills": SKILLS, "commands": COMMANDS}
 VIEWS = ("features", "belief", "see", "qsr")
 FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
+DECIDING_PERSON = "<MacroControls>"
+PEOPLE = (DECIDING_PERSON, "<CommandControls>")  # As policies are named.
 LEARNED = "learned"  # The built-in policy that is a file.
 FILE_FORMS = ("my_file.npz", "my_file.py:Name")
 

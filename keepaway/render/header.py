@@ -42,7 +42,9 @@ class _Header:
     def soccer(self, board: Scoreboard, time: int) -> None:
         minutes, seconds = divmod(time // CYCLES_PER_SECOND, 60)
         self._write(self._reading("Cycle", time, f"{minutes}:{seconds:02}"), _INSET * self._width)
-        score = figures("  {} : {}   ".format(*board.score), self._pitch.pixels(23), WHITE)
+        pairs = zip(board.score, board.penalties, strict=True)
+        goals = [f"{own} ({kicks})" if any(board.penalties) else own for own, kicks in pairs]
+        score = figures("  {} : {}   ".format(*goals), self._pitch.pixels(23), WHITE)
         start, end = (self._width - width_of(score)) / 2, (self._width + width_of(score)) / 2
         room = round(start - _FLANK * self._width)
         left, right = (

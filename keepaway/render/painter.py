@@ -28,6 +28,7 @@ class Painter:
 
     def __init__(self) -> None:
         self._pitch: Pitch | None = None
+        self._layout: tuple[object, ...] = ()
 
     def frame(self, scene: Scene) -> NDArray[np.uint8]:
         """A new array of (height, width, 3)."""
@@ -37,9 +38,10 @@ class Painter:
 
     def paint(self, scene: Scene, size: tuple[int, int]) -> Surface:
         """A picture of any size, which the next call draws over."""
-        layout = size, scene.region, scene.scoreboard is not None
-        if not self._pitch or (self._pitch.size, self._pitch.region, self._pitch.soccer) != layout:
-            self._pitch = Pitch(*layout)
+        board = scene.scoreboard
+        layout = size, scene.region, board is not None, board.half_field if board else 0j
+        if not self._pitch or self._layout != layout:
+            self._pitch, self._layout = Pitch(*layout), layout
             self._canvas, self._glow = self._pitch.backdrop.copy(), self._pitch.backdrop.copy()
         _Drawing(self._canvas, self._glow, self._pitch, scene).draw()
         return self._canvas

@@ -25,8 +25,14 @@ _FRESH_CHALK = mix(CHALK, WHITE, 0.55)
 class Pitch:
     """A region, fitted into a picture below its header. Points in the picture are complex, in pixels."""
 
-    def __init__(self, size: tuple[int, int], region: tuple[float, float], soccer: bool = False) -> None:
-        self.size, self.region, self.soccer = size, region, soccer
+    def __init__(
+        self,
+        size: tuple[int, int],
+        region: tuple[float, float],
+        soccer: bool = False,
+        half_field: complex = 0j,
+    ) -> None:
+        self.size, self.region, self.soccer, self._half_field = size, region, soccer, half_field
         self.zoom = min(size[0] / SIZE[0], size[1] / SIZE[1])
         self.header = Rect(0, 0, size[0], self.pixels(_HEADER))
         self.area = Rect(0, self.header.bottom, size[0], max(1, size[1] - self.header.bottom))
@@ -67,6 +73,10 @@ class Pitch:
             canvas.fill(MOWN_GRASS, Rect(box.left, 0, box.width, self.size[1]).clip(self.area))
         self._mark(canvas, _FRESH_CHALK if self.soccer else CHALK, line)
         inside = self._box(-corner, corner, line)
+        if self._half_field:
+            pygame.draw.rect(canvas, _FRESH_CHALK, inside, line)
+            far_corner = complex(corner.real, self._half_field.imag / 2)
+            inside = self._box(far_corner - self._half_field, far_corner, line)
         lit = canvas.subsurface(inside.clip(canvas.get_rect())).copy()
         canvas.fill((170, 170, 180), special_flags=pygame.BLEND_RGB_MULT)
         canvas.blit(lit, inside)

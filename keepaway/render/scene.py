@@ -1,7 +1,7 @@
 """What a picture shows, as plain values. Units are metres, degrees and cycles, in field coordinates."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,8 @@ class Scoreboard(NamedTuple):
     teams: tuple[str, str]
     score: tuple[int, int]
     mode: str
+    penalties: tuple[int, int] = (0, 0)  # Scored in a shoot-out.
+    half_field: complex = 0j  # The depth and width of the area, in half-field offence.
 
 
 @dataclass(frozen=True)
@@ -129,8 +131,13 @@ def scene_of(
         mean_length=mean_length,
         ending=ENDING_NAMES.get(int(world.ending)),
         view=view,
-        scoreboard=teams and Scoreboard(teams, tuple(cast(Any, world).score.tolist()), MODES[world.mode]),
+        scoreboard=teams and _scoreboard(teams, world),
     )
+
+
+def _scoreboard(teams: tuple[str, str], world: Any) -> Scoreboard:
+    score, penalties = tuple(world.score.tolist()), tuple(world.shoot_out.goals.tolist())
+    return Scoreboard(teams, score, MODES[world.mode], penalties, complex(world.half_field))
 
 
 def since_last_jump(trail: NDArray[Any], params: Params) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Every command, with soccer."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -207,3 +208,43 @@ def test_defenders_can_be_trained_at_the_level_of_commands():
 def test_training_that_cannot_be_done_is_refused(start, options, words):
     with pytest.raises(InputError, match=words):
         keepaway.train(*start, **ATTACK, **options, steps=10)
+
+
+def test_a_clone_of_formations_decisions_holds_its_own_against_it(tmp_path):
+    game = {"game": "soccer", "task": "4v4"}
+    keepaway.run(**game, episodes=4, record=tmp_path)
+    clone = keepaway.imitate(tmp_path, level="decision", episodes="0:3")
+    assert keepaway.score(clone, tmp_path, episodes="3:").accuracy > 0.7
+    assert keepaway.run(**game, left=clone, episodes=20).goal_difference.mean > -4
+    assert "shoot" in str(keepaway.explain(clone))
+
+
+def test_waits_are_learned_but_not_scored(games):
+    clone, frames = keepaway.imitate(games[0], team="krislet"), load_trace(games[0]).frames()
+    sent = sum(np.count_nonzero(frames[f"right_{number}_command"] != "") for number in range(3))
+    assert keepaway.score(clone, games[0])["examples"] == sent
+    assert "wait" in str(keepaway.explain(clone))
+
+
+def test_small_teams_take_penalties_in_rounds_and_the_tally_is_kept(capsys, tmp_path):
+    params = {"nr_normal_halfs": 0, "nr_extra_halfs": 0}
+    keepaway.run(game="soccer", task="2v2", params=params, episodes=6, record=tmp_path)
+    assert max(episode["left_penalties"][-1] for episode in load_trace(tmp_path).episodes) > 2
+    assert min(keepaway.info(tmp_path)["shoot_out_goals"]) > 6
+    assert dispatch(["info", str(tmp_path)]) == 0
+    assert "Shoot-outs" in capsys.readouterr().out
+
+
+def test_attackers_start_around_a_ball_that_is_placed():
+    policy = load_policy("formation", task="2v0")
+    env = soccer_v0.parallel_env(**policy.env_options, starts={"ball": (45, 0)})
+    env.reset(seed=0)
+    assert 20 < (env.state() * env.state_scales)[env.state_names.index("left_0_x")] <= 52.5
+
+
+def test_the_first_soccer_files_still_open_and_play():
+    folder = Path(__file__).parents[1] / "data" / "soccer-format-1"
+    (episode,) = load_trace(folder / "trace").episodes
+    assert (episode.length, episode.ending, episode["left_score"][-1]) == (67, "goal", 1)
+    for level, least in (("command", 40), ("decision", 140)):
+        assert keepaway.run(**ATTACK, left=folder / f"{level}.npz", episodes=200).wins["left"] > least

@@ -132,3 +132,10 @@ def test_formation_also_works_in_a_loop_of_ones_own():
         observations, _, _, _, infos = env.step(actions)
     left, right = infos["right_0"]["score"]
     assert right > left + 2
+
+
+def test_the_first_kick_off_is_like_any_other_for_free_running_eyes():
+    params = {"half_time": 60, "nr_extra_halfs": 0, "penalty_shoot_outs": False}
+    teams = {"left": "krislet2", "right": "krislet2"}
+    result = keepaway.run(game="soccer", task="3v3", vision="cone", params=params, episodes=1500, **teams)
+    assert abs(result.goal_difference.mean) < 0.12

@@ -135,7 +135,7 @@ class SoccerOptions(Options):
     def furnish(self, setup: SoccerSetup, seats: Any) -> None:
         values, is_match = self.server_values(), self.scenario == MATCH
         setup.new_world = new_world(make_rules(values))
-        setup.new_world.half_field = self._half_field
+        setup.new_world.half_field, setup.new_world.short_rounds = self._half_field, True
         setup.weights = filled(Weights, dict.fromkeys(TERMS, 0.0) | {"goal": 1.0} | self.shaping)
         setup.in_play, setup.bodies_drawn, setup.glimpses = isinstance(self.starts, dict), not is_match, False
         self.prime(seats["new_mind"])

@@ -23,7 +23,7 @@ from keepaway.policies.choices import OUTSIDE, RANDOM_COMMANDS
 from keepaway.policies.soccer.classics import classic_command
 from keepaway.records import Rows
 from keepaway.sim import modes
-from keepaway.sim.chance import happens, spread
+from keepaway.sim.chance import happens, pick, spread
 from keepaway.sim.commands import NOTHING, Command, obey
 from keepaway.sim.endings import CUT_OFF
 from keepaway.sim.geometry import angle_of
@@ -47,7 +47,7 @@ def _model_of(setup: SoccerSetup, seat: SoccerSeat) -> Model:
 def _take_places(setup: SoccerSetup, game: Soccer) -> None:
     world = game.world
     if world.half_field:
-        start_attack(world, game.players, game.episode.starts)
+        start_attack(world, game.players, game.episode.starts, setup.ball_placed, setup.ball_start)
         return
     if not setup.in_play:
         kick_off(setup.model.params, world, game.players)
@@ -59,6 +59,7 @@ def _take_places(setup: SoccerSetup, game: Soccer) -> None:
 def _line_up(game: Soccer) -> None:
     """As if each had sent `move`. The last of those who are left takes the kick-off."""
     world, has_taker = game.world, False
+    game.episode.lined_up_at = world.steps
     for index in range(len(game.players) - 1, -1, -1):
         player, mind = game.players[index], game.minds[index]
         if is_on_pitch(player):
@@ -67,6 +68,7 @@ def _line_up(game: Soccer) -> None:
             set_body(player, angle_of(-player.pos))
             player.neck = player.next_neck = 0.0
             forget_everything(mind, game.tracks[index])
+            mind.sent_kind, mind.sent_neck = NOTHING, 0.0
             player.eyes.waited, has_taker = player.eyes.interval, has_taker or takes
 
 
@@ -75,6 +77,8 @@ def _keep_up(setup: SoccerSetup, game: Soccer) -> None:
     episode, world = game.episode, game.world
     if world.steps == 0:
         _open_accounts(setup, game)
+    if world.steps == episode.lined_up_at + 1:
+        _scatter_eyes(game)
     if world.mode == modes.BEFORE_KICK_OFF:
         kick_off(setup.model.params, world, game.players)
         episode.last_mode = modes.BEFORE_KICK_OFF
@@ -94,9 +98,17 @@ def _keep_up(setup: SoccerSetup, game: Soccer) -> None:
 
 
 @kernel
+def _scatter_eyes(game: Soccer) -> None:
+    """All have just had a picture. Were free-running eyes left in step, the timer would favour a side."""
+    for player in game.players:
+        if not player.eyes.synchronous:
+            player.eyes.waited = pick(game.episode.starts, player.eyes.interval)
+
+
+@kernel
 def _open_accounts(setup: SoccerSetup, game: Soccer) -> None:
     episode, world = game.episode, game.world
-    world.last_ball = world.ball.pos
+    world.last_ball, episode.lined_up_at = world.ball.pos, 0
     for index in range(len(game.players)):
         player = game.players[index]
         player.eyes.waited = player.eyes.interval  # So that no first observation is blank.
@@ -167,6 +179,7 @@ def _show_features(
 def _note_standing(episode: SoccerEpisode, world: SoccerWorld, moment: Any) -> None:
     moment.time, moment.stoppage, moment.mode = world.time, episode.stoppage, world.mode
     moment.left_score, moment.right_score = world.score[0], world.score[1]
+    moment.left_penalties, moment.right_penalties = world.shoot_out.goals[0], world.shoot_out.goals[1]
 
 
 @overrides(truth.write_standing, SoccerWorld)

@@ -38,6 +38,7 @@ class SoccerSeat(Seat):
 
 
 class SoccerEpisode(Episode):
+    lined_up_at: int
     last_mode: int
     last_time: int
     stoppage: int

@@ -79,7 +79,7 @@ class Decisions:
     def names(self) -> tuple[str, ...]:
         return (
             *self.setting.action_names("macro"),
-            *["pass to receiver"] * (self.setting.keepers > 1),
+            *["pass to receiver"] * (self.setting.team_size > 1),
         )
 
     @property
@@ -88,12 +88,12 @@ class Decisions:
 
     def actions(self, beliefs: Table, classes: Indices, rng: np.random.Generator) -> NDArray[Any]:
         receivers = outlook_of(self.setting, self.aims, beliefs).receivers
-        return np.where(classes < self.setting.keepers, classes, 1 + receivers)
+        return np.where(classes < self.setting.choices, classes, self.setting.first_pass + receivers)
 
     def pack(self) -> Packed:
         return self.aims.pack()
 
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
-        shelf.require(setting.role == "keeper", "kind is decisions, which only keepers make")
+        shelf.require(setting.role != "taker", "kind is decisions, which takers do not make")
         return cls(setting, Aims.unpack(shelf))

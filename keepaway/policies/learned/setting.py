@@ -63,6 +63,16 @@ class Setting:
         return f"{self.keepers}v{self.takers}"
 
     @property
+    def choices(self) -> int:
+        """The number of macro actions."""
+        return self.sport.choices(self.sizes)
+
+    @property
+    def first_pass(self) -> int:
+        """The macro action that passes to the nearest team-mate."""
+        return sum(not name.startswith("pass_") for name in self.action_names("macro"))
+
+    @property
     def players(self) -> int:
         return self.keepers + self.takers
 

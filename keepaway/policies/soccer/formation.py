@@ -79,7 +79,8 @@ def _scripted_skill(
         return SEARCH
     if roles.must_choose(mind, tracks, situation):
         skill = int(_CHOICES[answer]) if script >= OUTSIDE else _choose(model, mind, tracks)
-        return HOLD if HOLD + mind.team_size <= skill < INTERCEPT else skill
+        is_fault = skill == DRIBBLE and _is_restarting(mind)
+        return HOLD if is_fault or HOLD + mind.team_size <= skill < INTERCEPT else skill
     if mind.in_shoot_out and not mind.on_duty:
         return GET_OPEN
     if mind.in_shoot_out and mind.goal.real * mind.ball.pos.real > 0.0:
@@ -91,14 +92,16 @@ def _scripted_skill(
     return _play_off_ball(model, mind, tracks)
 
 
+@kernel
+def _is_restarting(mind: SoccerMind) -> bool:
+    return (mind.phase == OUR_RESTART and not mind.in_shoot_out) or mind.took_restart
+
+
 @routine
 def _choose(model: Model, mind: SoccerMind, tracks: Tracks) -> int:
     """With the ball: shoot if that will score, and else take it to the best place that is safe."""
     ball = mind.ball.pos
-    to_goal, is_restart = (
-        length(mind.goal - ball),
-        (mind.phase == OUR_RESTART and not mind.in_shoot_out) or mind.took_restart,
-    )
+    to_goal, is_restart = length(mind.goal - ball), _is_restarting(mind)
     if to_goal < _SHOOTING_RANGE and not is_restart:
         is_square = abs(ball.imag) < 2.5 * abs((mind.goal - ball).real) + 6.0
         if is_square and best_shot(model, mind, tracks)[1] > (-1.0 if to_goal < _POINT_BLANK else 0.2):

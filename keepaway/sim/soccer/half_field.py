@@ -16,10 +16,10 @@ _CELLS = 16  # Attackers start in different ones of four by four around the ball
 
 
 @routine
-def start_attack(world: SoccerWorld, players: Players, chance: Stream) -> None:
+def start_attack(world: SoccerWorld, players: Players, chance: Stream, placed: bool, start: complex) -> None:
     depth, width = world.half_field.real, world.half_field.imag
     back, cell, taken = HALF_LENGTH - depth, 0.2 * depth, 0
-    put(world.ball, complex(back + cell * uniform(chance), spread(chance, 0.4 * width)))
+    put(world.ball, start if placed else complex(back + cell * uniform(chance), spread(chance, 0.4 * width)))
     for player in players:
         if player.side == LEFT:
             place = pick(chance, _CELLS)
@@ -28,7 +28,8 @@ def start_attack(world: SoccerWorld, players: Players, chance: Stream) -> None:
             taken |= 1 << place
             offset = complex(place % 4 - 2 + uniform(chance), place // 4 - 2 + uniform(chance))
             pos = world.ball.pos + offset * cell
-            put(player, complex(max(pos.real, back - 0.1), clamp(pos.imag, -0.4 * width, 0.4 * width)))
+            x = clamp(pos.real, back - 0.1, HALF_LENGTH)
+            put(player, complex(x, clamp(pos.imag, -0.4 * width, 0.4 * width)))
         elif player.goalie:
             put(player, complex(HALF_LENGTH, 0.0))
         else:

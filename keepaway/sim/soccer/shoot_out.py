@@ -154,10 +154,19 @@ def _judge_kick(params: Params, world: SoccerWorld, players: Players, index: int
             own.taker = index
     kind = modes.kind_of(world.mode)
     if kind == PENALTY_READY:
-        own.takers[team] = (own.takers[team] | shirt) % _ALL_SHIRTS
+        own.takers[team] |= shirt
+        own.takers[team] *= _shirts_in_a_round(world, players) & ~own.takers[team] != 0
         _go_to(params, world, players, PENALTY_TAKEN)
     elif kind != PENALTY_TAKEN:
         put(world.ball, world.ball.pos)
+
+
+@kernel
+def _shirts_in_a_round(world: SoccerWorld, players: Players) -> int:
+    shirts = 0
+    for player in players:
+        shirts |= (player.side == world.shoot_out.side and is_on_pitch(player)) << player.number
+    return shirts if world.short_rounds else _ALL_SHIRTS
 
 
 @routine

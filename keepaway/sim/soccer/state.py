@@ -71,6 +71,7 @@ class Verdicts(Record):
 class SoccerWorld(World):
     rules: Rules
     half_field: complex  # The length and width of the area, where it is half-field offence. Otherwise 0.
+    short_rounds: bool  # Whether a penalty taker may kick again once its whole team has, be it under eleven.
     score: BySide
     winner: int  # Once it is over. BOTH for a draw.
     halves: int  # That have ended.

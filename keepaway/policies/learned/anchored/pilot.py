@@ -60,6 +60,8 @@ class _Program(Record):
     """It is mostly room that is never touched, and that takes no memory."""
 
     decides: bool  # Between holding and passing, and not between moves.
+    choices: int
+    first_pass: int
     around: Surroundings
     features: Annotated[Row, Fixed(MOST_FEATURES, np.float32)]
     chances: Annotated[Row, Fixed(MOST_CLASSES, np.float32)]
@@ -89,6 +91,7 @@ class Pilot:
             repertoire is None,
             make_surroundings(setting, actor.aims)[0],
         )
+        program.choices, program.first_pass = setting.choices, setting.first_pass
         for situation, (forest, labels) in forests.items():
             panel, count = program.panels[situation], len(labels)
             panel.grove, panel.roots[: len(forest.trees.roots)] = forest.groves[0], self._plant(forest.trees)
@@ -142,7 +145,7 @@ def _steer(program: _Program, model: Model, mind: Mind, tracks: Tracks, action: 
     choice = pick(program.chances, panel.kinds, panel.grove.classes)
     if program.decides:
         label = panel.labels[choice]
-        action[0] = label if label < around.team_size else 1 + around.receiver - OTHERS
+        action[0] = label if label < program.choices else program.first_pass + around.receiver - OTHERS
     else:
         effect = program.values[leaf_values(program.nodes, panel.effect_roots[choice], features) :]
         carry_out(model, around.stance, around.anchors, panel.moves[3 * choice :], effect, action)

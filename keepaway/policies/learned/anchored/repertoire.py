@@ -109,7 +109,7 @@ def _in_words(form: int, anchor: str, angle: float, size: float) -> str:
         f"{degrees:+} deg from {anchor}" if off else anchor if anchor in ("ahead", "east") else f"to {anchor}"
     )
     return {
-        DASH: f"dash {size:.0f}" + f" at {degrees:+} deg" * off,
+        DASH: f"dash {size:.0f}" + f" at {degrees:+} deg" * off if size else "wait",
         TURN: f"turn {size:+.0f}",
         KICK: f"kick {size:.0f}" + f" at {degrees:+} deg" * off,
         DRAW_LEVEL: f"dash level with {anchor}" + f" {size:+.1f} m" * (abs(size) >= 0.05),
