@@ -10,28 +10,34 @@ from keepaway.checks import InputError
 
 if TYPE_CHECKING:
     from keepaway.apps.compare import compare
+    from keepaway.apps.connect import connect
     from keepaway.apps.convert import convert
     from keepaway.apps.explain import explain
     from keepaway.apps.imitate import imitate
     from keepaway.apps.info import info
     from keepaway.apps.play import play
+    from keepaway.apps.proxy import proxy
     from keepaway.apps.replay import replay
     from keepaway.apps.run import run
     from keepaway.apps.score import score
+    from keepaway.apps.serve import serve
     from keepaway.apps.train import train
 
 __version__ = "0.5.0"
 __all__ = [
     "InputError",
     "compare",
+    "connect",
     "convert",
     "explain",
     "imitate",
     "info",
     "play",
+    "proxy",
     "replay",
     "run",
     "score",
+    "serve",
     "train",
 ]
 

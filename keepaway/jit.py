@@ -74,6 +74,7 @@ _MORE_SOURCES = {
     "": (),
     "rcss": ("rcss/*.py",),
     "observers": ("rcss/*.py", "observers/**/*.py"),
+    "network": ("rcss/*.py", "network/**/*.py"),
     "qsr": ("qsr/*.py",),
     "policies.learned": (
         "qsr/*.py",

@@ -71,7 +71,7 @@ def _aligned(fields: dict[str, np.dtype[Any]]) -> np.dtype[np.void]:
     """Lay fields out as C would. `align` alone overlooks nested records that have a class."""
     offsets, end = [], 0
     for field in fields.values():
-        offsets.append(end + -end % (8 if field.names else field.alignment))
+        offsets.append(end + -end % (8 if field.base.names else field.alignment))
         end = offsets[-1] + field.itemsize
     layout = {
         "names": [*fields],

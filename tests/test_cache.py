@@ -15,11 +15,14 @@ from keepaway.sim.geometry import length
 
 SENSE_SPEED = """
 from keepaway.rcss import compiled
+from keepaway.rcss.post import Post
 from keepaway.records import zeros
+from keepaway.sim.params import Params
 from keepaway.sim.state import Player
-players = zeros(Player, 1)
-players["vel"] = 0.26
-print(round(compiled.sense_body(players, 0).speed, 2))
+players, posts = zeros(Player, 1), zeros(Post, 1)
+players["vel"], players["side"], players["number"] = 0.26, 1, 1
+compiled.write_bodies(zeros(Params, 1), players, posts, 0)
+print(posts[0].text.tobytes().split(b"(speed ")[1].split(b")")[0].decode())
 """
 
 

@@ -18,6 +18,7 @@ from keepaway.cli.convert import convert_command
 from keepaway.cli.explain import explain_command
 from keepaway.cli.info import info
 from keepaway.cli.learning import imitate_command, score_command
+from keepaway.cli.network import connect_command, serve_command
 from keepaway.cli.replay import replay_command
 from keepaway.cli.train import train_command
 from keepaway.sim.params import setting
@@ -202,6 +203,8 @@ app.command("explain")(explain_command)
 app.command("train")(train_command)
 app.command()(info)
 app.command("convert")(convert_command)
+app.command("serve")(serve_command)
+app.command("connect")(connect_command)
 
 
 @app.command("params")

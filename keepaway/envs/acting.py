@@ -30,12 +30,8 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
     model, params, first = setup.model, setup.model.params, first_to_act(game.world, game.minds[0].team_size)
     for place in range(first, first + len(seats)):
         index = place - len(seats) if place >= len(seats) else place
-        seat, mind = seats[index], game.minds[index]
-        command, neck = _commands(model_of(setup, seat), seat, game, index, desk)
-        desk.deeds.necks[index] = neck
-        mind.sent_kind, mind.sent_first, mind.sent_second = command
-        mind.sent_neck = clamp(neck, params.minneckang - mind.neck, params.maxneckang - mind.neck)
-        send(params, game.world, game.players, index, mind, command, neck)
+        command, neck = choose_commands(setup, seats[index], game, index, desk)
+        send(params, game.world, game.players, index, game.minds[index], command, neck)
     if not setup.true_vision:
         speakers = 0
         for index in range(len(seats)):
@@ -46,6 +42,17 @@ def act(setup: Setup, seats: Rows[Seat], game: Game, desk: Desk) -> None:
                 speak(params, player, mind.report.characters) & is_playing(game.world, player)
             ) << index
         carry_voices(params, game.players, speakers)
+
+
+@pasted
+def choose_commands(setup: Setup, seat: Seat, game: Game, index: int, desk: Desk) -> tuple[Command, float]:
+    """The body's and the neck's. The mind notes them, to predict from."""
+    params, mind = setup.model.params, game.minds[index]
+    command, neck = _commands(model_of(setup, seat), seat, game, index, desk)
+    desk.deeds.necks[index] = neck
+    mind.sent_kind, mind.sent_first, mind.sent_second = command
+    mind.sent_neck = clamp(neck, params.minneckang - mind.neck, params.maxneckang - mind.neck)
+    return command, neck
 
 
 @overridable

@@ -125,6 +125,11 @@ class Batch:
             self.actions,
         )
 
+    @property
+    def arrays(self) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any]:
+        """All that acting needs: the setup, the seats, those that are `changing`, and a desk."""
+        return self._setups, self.seats, *self.changing, self._desks
+
     def start(self, seeds: ArrayLike, numbers: ArrayLike, worlds: Any = ALL) -> None:
         """Give worlds a new episode each, which begins at the next `advance`."""
         self.leave(worlds)
@@ -180,9 +185,7 @@ class Batch:
         return self.actions[:, -width:]
 
     def _advance(self, tape: Words, cycles: int) -> bool:
-        return advance(
-            self._setups, self.seats, *self.changing, self._desks, self._looks, self._pictures, tape, cycles
-        )
+        return advance(*self.arrays, self._looks, self._pictures, tape, cycles)
 
     def advise(self, party: Party, scripts: int) -> NDArray[np.float32]:
         advice = np.zeros((len(self.episodes), len(party.slots), party.layout.action_width), np.float32)

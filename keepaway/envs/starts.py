@@ -96,14 +96,19 @@ def _clear(setup: Setup, seats: Rows[Seat], game: Game) -> None:
         episode.finished = episode.finished_cycles = 0
     overwrite(game.world, setup.new_world)
     for index in range(len(seats)):
-        seat, mind, tracks = seats[index], game.minds[index], game.tracks[index]
-        overwrite(game.players[index], seat.new_player)
-        overwrite(mind, seat.new_mind)
-        for track in tracks:
-            overwrite(track, setup.new_track)
-        forget_everything(mind, tracks)
-        if seat.keeps_percepts and not (glimpsed and seat.shown == SEE):
-            forget_picture(percepts_of(game, seat))
+        clear_seat(setup, seats[index], game, index, glimpsed)
+
+
+@kernel
+def clear_seat(setup: Setup, seat: Seat, game: Game, index: int, glimpsed: bool) -> None:
+    mind, tracks = game.minds[index], game.tracks[index]
+    overwrite(game.players[index], seat.new_player)
+    overwrite(mind, seat.new_mind)
+    for track in tracks:
+        overwrite(track, setup.new_track)
+    forget_everything(mind, tracks)
+    if seat.keeps_percepts and not (glimpsed and seat.shown == SEE):
+        forget_picture(percepts_of(game, seat))
 
 
 @kernel

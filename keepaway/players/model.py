@@ -1,7 +1,7 @@
 """What players know of the physics, and their noise-free predictions from it."""
 
 import math
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,11 @@ from keepaway.jit import kernel
 from keepaway.records import Fixed, Record, zeros
 from keepaway.sim.ball_play import kick_loss, kickable_distance
 from keepaway.sim.commands import DASH, TURN, Command
+from keepaway.sim.field import PITCH
 from keepaway.sim.geometry import clamp, direction_of, length, seen_along, shortened, unit, within
-from keepaway.sim.params import Params
+from keepaway.sim.params import Params, Values, filled
 from keepaway.sim.running import turn_share
+from keepaway.sim.task import SIDES
 
 HORIZON = 30  # Cycles that players look ahead.
 GRID_SIDE = 5
@@ -68,6 +70,13 @@ def make_model(params: Params) -> Model:
     model.grid_x[:GRID_POINTS] = np.repeat(steps, GRID_SIDE) * params.keepaway_length
     model.grid_y[:GRID_POINTS] = np.tile(steps, GRID_SIDE) * params.keepaway_width
     return model
+
+
+def model_of_pitch(values: Values) -> Any:
+    """(1,), with distances scaled by the whole pitch."""
+    models = zeros(Model, 1)
+    models[0] = make_model(filled(Params, values | dict(zip(SIDES, PITCH, strict=True))))
+    return models
 
 
 @kernel

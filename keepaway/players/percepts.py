@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keepaway.jit import kernel
+from keepaway.jit import kernel, routine
 from keepaway.lanes import nearest_whole, select
 from keepaway.overrides import overridable
 from keepaway.players.egocentric import AGE_SCALE, stamina_scale
@@ -12,7 +12,7 @@ from keepaway.players.model import Model
 from keepaway.sim.body_sense import BodySense
 from keepaway.sim.field import LANDMARK_COUNT, LANDMARK_NAMES, LINE_NAMES, OPPOSITE_LANDMARKS
 from keepaway.sim.geometry import clamp
-from keepaway.sim.vision import BALL, PLAYER, Picture, Sighting
+from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Picture, Sighting
 
 _FIELD_SCALE = 150.0  # Metres. No landmark or line can be seen farther off.
 _NUMBER_SCALE = 11.0
@@ -104,6 +104,8 @@ def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row
             _write_mover(model, sighting, row, len(_BODY))
         elif sighting.kind == PLAYER:
             start = _PLAYERS_START + _players_before(picture, count, item) * len(_PLAYER)
+            if start >= marks_start(row):  # On a server, more may have joined.
+                continue
             _write_mover(model, sighting, row, start)
             row[start + 7], row[start + 8] = sighting.side * side, sighting.which / _NUMBER_SCALE
             if sighting.detailed:
@@ -135,6 +137,18 @@ def write_lines(lines: Picture, count: int, row: Row) -> None:
         write_mark(mark, False, 0.0, 0.0, row)
     for item in range(count):
         write_mark(LANDMARK_COUNT + lines[item].which, True, lines[item].distance, lines[item].direction, row)
+
+
+@routine
+def write_whole_picture(model: Model, side: int, picture: Picture, count: int, row: Row) -> None:
+    """Of one that has all that a `see` message has."""
+    forget_picture(row)
+    write_movers(model, side, picture, count, row)
+    for item in range(count):
+        mark = picture[item]
+        if mark.kind in (LANDMARK, LINE) and mark.in_view:
+            which = mark.which + LANDMARK_COUNT * (mark.kind == LINE)
+            write_mark(which, True, mark.distance, mark.direction, row)
 
 
 @kernel

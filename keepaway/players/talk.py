@@ -24,22 +24,23 @@ from keepaway.sim.commands import KICK, Command
 from keepaway.sim.geometry import clamp, squared, within
 from keepaway.sim.state import NOBODY
 
-_ALPHABET = 73
-_LONGEST = 10
+ALPHABET, LONGEST_REPORT = 73, 10
+HEARD_PLACE, HEARD_SPEED = 53.0 + 34.0j, 2.7 + 2.7j  # The most that can be told, either way.
+
 _HEARSAY_AGE = 2
 _BALL_CHARACTERS, _OPPONENT_CHARACTERS, _OWN_CHARACTERS = 6, 4, 3
 
 
 @kernel
-def _as_character(value: float, limit: float) -> float:
-    """A number in ±limit after its trip through one character. It is rounded down, which biases it."""
-    step = 2.0 * limit / _ALPHABET
-    return clamp(math.floor((value + limit) * (1.0 / step)), 0.0, _ALPHABET - 1.0) * step - limit
+def as_character(value: float, limit: float) -> float:
+    """Which of the alphabet stands for a number in ±limit. It is rounded down, which biases it."""
+    return clamp(math.floor((value + limit) * (1.0 / (2.0 * limit / ALPHABET))), 0.0, ALPHABET - 1.0)
 
 
 @kernel
-def _heard_position(pos: complex) -> complex:
-    return complex(_as_character(pos.real, 53.0), _as_character(pos.imag, 34.0))
+def _as_heard(vector: complex, limits: complex) -> complex:
+    x = as_character(vector.real, limits.real) * (2.0 * limits.real / ALPHABET) - limits.real
+    return complex(x, as_character(vector.imag, limits.imag) * (2.0 * limits.imag / ALPHABET) - limits.imag)
 
 
 @kernel
@@ -54,7 +55,7 @@ def compose_report(model: Model, mind: Mind, tracks: Tracks, command: Command) -
         opponent, least = index if square < least else opponent, min(square, least)
     report.opponent, report.opponent_pos = opponent, tracks[max(0, opponent)].pos
     news = _BALL_CHARACTERS * (report.ball_age != NEVER) + _OPPONENT_CHARACTERS * (opponent != NOBODY)
-    report.characters = news + _OWN_CHARACTERS * (news + _OWN_CHARACTERS <= _LONGEST)
+    report.characters = news + _OWN_CHARACTERS * (news + _OWN_CHARACTERS <= LONGEST_REPORT)
 
 
 @kernel
@@ -89,8 +90,7 @@ def believe_report(model: Model, mind: Mind, tracks: Tracks, report: Report) -> 
 @kernel
 def _hear_of_ball(model: Model, mind: Mind, me: Track, report: Report) -> None:
     ball = mind.ball
-    pos = _heard_position(report.ball_pos)
-    vel = complex(_as_character(report.ball_vel.real, 2.7), _as_character(report.ball_vel.imag, 2.7))
+    pos, vel = _as_heard(report.ball_pos, HEARD_PLACE), _as_heard(report.ball_vel, HEARD_SPEED)
     if report.ball_age:
         pos, vel = pos + vel, vel * model.params.ball_decay
     age = report.ball_age + 1
@@ -103,5 +103,10 @@ def _hear_of_ball(model: Model, mind: Mind, me: Track, report: Report) -> None:
 @kernel
 def _hear_of_opponent(mind: Mind, track: Track, pos: complex) -> None:
     if track.age > _HEARSAY_AGE or not track.identified:
-        track.pos, track.vel, track.age, track.identified = _heard_position(pos), 0.0j, _HEARSAY_AGE, True
+        track.pos, track.vel, track.age, track.identified = (
+            _as_heard(pos, HEARD_PLACE),
+            0.0j,
+            _HEARSAY_AGE,
+            True,
+        )
         mind.has_news = True

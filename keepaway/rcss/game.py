@@ -1,14 +1,18 @@
 """The records of one game, with its players known by their names in the recordings: `l1` to `r11`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
+
+import numpy as np
 
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.rcss import compiled
-from keepaway.rcss.officials import catcher_of
+from keepaway.rcss.officials import catcher_of, renumber
+from keepaway.rcss.post import LONGEST_NAME, SLOTS, Post
 from keepaway.records import zeros
 from keepaway.sim import state
+from keepaway.sim.gaze import NORMAL, set_view
 from keepaway.sim.geometry import clamp, wrap
 from keepaway.sim.keepaway_referee import has_referee
 from keepaway.sim.modes import (
@@ -25,7 +29,18 @@ from keepaway.sim.params import Params, filled, resolve
 from keepaway.sim.player_types import PlayerType, check_types
 from keepaway.sim.soccer.rules import make_rules
 from keepaway.sim.soccer.state import SoccerWorld, is_on_pitch, new_world
-from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, NOBODY, RIGHT, Mover, Player, World, set_body
+from keepaway.sim.state import (
+    LEFT,
+    MAX_TEAM_SIZE,
+    NOBODY,
+    RIGHT,
+    Mover,
+    Player,
+    World,
+    bench_of,
+    put,
+    set_body,
+)
 
 SIDES = {"l": LEFT, "r": RIGHT}
 FLAGS = {
@@ -50,7 +65,7 @@ FLAGS = {
 _IGNORED_FLAGS = ("red_card", "illegal_defense")
 # While a goalie holds the ball, the server reports its free kick under another name.
 _HOLDING = {"goalie_catch_ball_l": "free_kick_l", "goalie_catch_ball_r": "free_kick_r"}
-_NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]
+NAMES = [f"{side}{number}" for side in SIDES for number in range(1, MAX_TEAM_SIZE + 1)]
 _MOTION = {"x": (-1e6, 1e6), "y": (-1e6, 1e6), "vx": (-1e3, 1e3), "vy": (-1e3, 1e3)}
 _PLACEMENT = _MOTION | {"body": (-360.0, 360.0)}
 _CONDITION = {"stamina": (0.0, 1e9), "effort": (0.0, 100.0), "recovery": (0.0, 1.0), "capacity": (-1e9, 1e9)}
@@ -90,30 +105,60 @@ class Game:
         self.values = values = resolve(params)
         specs = mapping("players", players)
         for name in specs:
-            if name not in _NAMES:
+            if name not in NAMES:
                 raise InputError(f"unknown player {name!r}; players are named l1 to l11 and r1 to r11")
-        self.names = [name for name in _NAMES if name in specs]
         self.types = check_types(player_types, values, seed)
         settings = filled(Params, values)
         self.is_soccer = bool(has_referee(settings) and not settings.keepaway)
         self.records = (
             zeros(Params, 1),
             zeros(SoccerWorld if self.is_soccer else World, 1),
-            zeros(Player, len(self.names)),
+            zeros(Player, SLOTS),
         )
         self.records[0][0], self._score = settings, [0, 0]
         if self.is_soccer:
             self.records[1][0] = new_world(make_rules(values))
-        for name, player in zip(self.names, self.players, strict=True):
+        for name, player in zip(NAMES, self.players, strict=True):
+            player.side, player.number = SIDES[name[0]], int(name[1:])
+            self.set_type(player, 0)
+        compiled.open_game(*self.records, seed)
+        self.world.mode, self.posts = BEFORE_KICK_OFF, zeros(Post, 1)
+        self.posts[0].bench[:], self.names = self.players, list[str]()
+        self.teams = dict.fromkeys(SIDES.values(), "")
+        self.regroup([])
+        for name in specs:
             spec = mapping(f"player {name}", specs[name])
             for key in spec:
                 checks.choice(f"setting of {name}", key, ("version", "goalie", "on_connect", "uses_focus"))
-            player.side, player.number = SIDES[name[0]], int(name[1:])
-            player.version = checks.whole_number(f"{name}'s version", spec.get("version", 19), 5, 19)
-            player.goalie = checks.switch(f"{name}'s goalie", spec.get("goalie", False))
-            self.set_type(player, 0)
-        compiled.open_game(*self.records, seed)
-        self.world.mode = BEFORE_KICK_OFF
+            version = checks.whole_number(f"{name}'s version", spec.get("version", 19), 5, 19)
+            self.admit(name, version, checks.switch(f"{name}'s goalie", spec.get("goalie", False)))
+
+    def name_team(self, side: int, name: str) -> None:
+        self.teams[side] = name
+        padded = (self.teams[side].encode().ljust(LONGEST_NAME + 1, b"\0") for side in (LEFT, RIGHT))
+        self.posts[0].teams[:] = [*b"".join(padded)]
+
+    def admit(self, name: str, version: int, goalie: bool) -> None:
+        player = self.posts[0].bench[NAMES.index(name)]
+        player.version, player.goalie, player.eyes.synchronous = version, goalie, version >= 18
+        set_view(self.params, player.eyes, NORMAL, False)
+        self.regroup([*self.names, name])
+
+    def regroup(self, names: Sequence[str]) -> None:
+        """Have just these play. The others wait beside the pitch, with all that they had."""
+        bench, before = self.posts[0].bench, self.names
+        for name, player in zip(before, self.players, strict=False):
+            if name not in names:
+                put(player, bench_of(player))
+            bench[NAMES.index(name)] = player
+        self.names = sorted(names, key=NAMES.index)
+        self.slots = [*map(NAMES.index, self.names)]
+        self.records = self.records[0], self.records[1], bench[self.slots]
+        for player in self.players:
+            mates = np.flatnonzero(self.players["side"] == player.side)
+            player.ears.team, player.ears.speakers = (1 << mates).sum(), 0
+        if self.is_soccer:
+            renumber(self.soccer, [self.names.index(name) if name in names else NOBODY for name in before])
 
     @property
     def params(self) -> Params:

@@ -42,6 +42,17 @@ def catcher_of(world: SoccerWorld, players: Any, side: int) -> int:
     return min(goalies, key=lambda index: abs(players[index].pos - world.ball.pos), default=NOBODY)
 
 
+def renumber(world: SoccerWorld, places: Sequence[int]) -> None:
+    """Players have come or gone, and each who was there now has this place, or NOBODY."""
+    known_by_place = (
+        *((world, "catcher"), (world.restart, "taker"), (world.restart, "indirect_taker")),
+        *((world.touches, "passer"), (world.touches, "earlier_passer"), (world.shoot_out, "taker")),
+    )
+    for record, field in known_by_place:
+        setattr(record, field, [*places, NOBODY][getattr(record, field)])
+    world.offside.marked = world.dashed = 0
+
+
 def follow_calls(world: SoccerWorld, calls: Sequence[str] | None) -> None:
     """Settle the referee's own chance in the next step, by the calls that it is known to make."""
 

@@ -10,6 +10,7 @@ from keepaway.sim.commands import Command
 from keepaway.sim.gaze import WIDTH_NAMES
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_SMALL = re.compile("[0-9]{1,4}")
 LARGEST = 1e6
 _WORDS = r"[-0-9a-zA-Z().+*/?<>_ ]"
 _UNQUOTED_SAY = re.compile(rf'"[^"]*"|\(say ({_WORDS}+)\)')
@@ -44,6 +45,7 @@ class Request:
     """Something asked of the server that does not act on the pitch."""
 
     name: str
+    words: tuple[str, ...] = ()
 
 
 def is_number(text: str) -> bool:
@@ -69,8 +71,18 @@ def _read(expression: sexp.Expression) -> list[Command] | list[Say] | list[Reque
     match expression:
         case ["say", str(words)] if _QUOTED_WORDS.fullmatch(words):
             return [Say(words[1:-1])]
-        case ["synch_see" | "gaussian_see" | "sense_body" | "done" as name]:
+        case ["synch_see" | "gaussian_see" | "sense_body" | "done" | "score" | "bye" as name]:
             return [Request(name)]
+        case ["compression", str(level)] if is_number(level):
+            return [Request("compression")]
+        case ["attentionto", "off"]:
+            return [Request("attentionto")]
+        case ["attentionto", str(team), str(shirt)] if _SMALL.fullmatch(shirt):
+            return [Request("attentionto", (team, shirt))]
+        case ["clang", ["ver", str(low), str(high)]] if _SMALL.fullmatch(low) and _SMALL.fullmatch(high):
+            return [Request("clang", (low, high))]
+        case ["ear", ["on" | "off" as switch, *words]] if len(words) < 3 and list not in map(type, words):
+            return [Request("ear", (switch, *map(str, words)))]
         case ["change_view", str(width)] if width in WIDTH_NAMES:
             return [Command(commands.CHANGE_VIEW, float(WIDTH_NAMES.index(width)), 0.0)]
         case ["change_view", str(width), str(quality)] if width in WIDTH_NAMES and quality in _QUALITY:

@@ -1,9 +1,10 @@
-"""The trainer's commands. Whatever the referee says of them is left among the world's calls."""
+"""The trainer's commands. They also serve monitors, and a server that starts by itself."""
 
 from keepaway import checks
 from keepaway.checks import InputError
-from keepaway.rcss import compiled, messages, officials, sexp
-from keepaway.rcss.game import SIDES, Game
+from keepaway.rcss import compiled, officials, sexp
+from keepaway.rcss.exchange import Exchange
+from keepaway.rcss.game import SIDES
 from keepaway.rcss.parsing import number
 from keepaway.sim.keepaway_referee import has_referee
 from keepaway.sim.modes import GOAL, MODES, PLAY_ON, kind_of
@@ -11,24 +12,26 @@ from keepaway.sim.player_types import handed_out
 from keepaway.sim.stamina import refresh
 from keepaway.sim.state import NOBODY, announce
 
-_TEAMS = {messages.TEAM_NAMES[side]: letter for letter, side in SIDES.items()}
+_FORMS = (2, 3, 5)  # How many numbers a move can have.
 _COMMANDS = "start, change_mode, move, recover and change_player_type"
 
 
 class Trainer:
-    def __init__(self, game: Game) -> None:
-        self._game, self.keepaway_started = game, False
-        self._substituted: frozenset[int] = frozenset()
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange, self._game, self.keepaway_started = exchange, exchange.game, False
+        self.substituted: frozenset[str] = frozenset()
 
     def obey(self, text: str) -> None:
         try:
             for command in sexp.parse(text):
-                self._obey(command)
+                self.carry_out(command)
         except ValueError as error:
             raise InputError(f"the trainer's command {text!r} cannot be carried out: {error}") from None
 
-    def _obey(self, command: sexp.Expression) -> None:
+    def carry_out(self, command: sexp.Expression) -> None:
+        """Raises ValueError if it cannot be."""
         game = self._game
+        teams = {game.teams[side]: letter for letter, side in SIDES.items()}
         match command:
             case ["start"]:
                 self._start()
@@ -37,21 +40,20 @@ class Trainer:
             case ["recover"]:
                 for player in game.players:
                     refresh(game.params, player)
-            case ["change_player_type", str(team), str(shirt), type_id] if team in _TEAMS:
-                self._substitute(game.index(_TEAMS[team] + shirt), number(type_id))
-            case ["move", ["ball"], *values] if len(values) in (2, 3, 5):
+            case ["change_player_type", str(team), str(shirt), type_id] if team in teams:
+                self.substitute(game.index(teams[team] + shirt), number(type_id))
+            case ["move", ["ball"], *values] if len(values) in _FORMS:
                 x, y, _, vx, vy = [*map(number, values), 0.0, 0.0, 0.0][:5]
                 game.place({"ball": {"x": x, "y": y, "vx": vx, "vy": vy}})
-            case ["move", ["player", str(team), str(shirt)], *values] if team in _TEAMS and len(values) in (
-                2,
-                3,
-                5,
+            case ["move", ["player", str(team), str(shirt)], *values] if (
+                team in teams and len(values) in _FORMS
             ):
                 fields = zip(("x", "y", "body", "vx", "vy"), map(number, values), strict=False)
-                game.place({_TEAMS[team] + shirt: dict(fields)})
+                game.place({teams[team] + shirt: dict(fields)})
                 compiled.resolve_collisions(*game.records)
             case _:
                 raise ValueError(f"it is not a well-formed one of {_COMMANDS}")
+        self._exchange.pass_on_calls()
 
     def _start(self) -> None:
         game = self._game
@@ -69,14 +71,19 @@ class Trainer:
         for side in SIDES.values():
             team = [index for index, player in enumerate(game.players) if player.side == side]
             team.sort(key=lambda index: not game.players[index].goalie)
-            chosen = [game.players[index].type_id if index in self._substituted else NOBODY for index in team]
+            chosen = [
+                game.players[index].type_id if game.names[index] in self.substituted else NOBODY
+                for index in team
+            ]
             for index, type_id in zip(team, handed_out(chosen, game.values), strict=True):
-                self._substitute(index, min(type_id, len(game.types) - 1))
+                if type_id != game.players[index].type_id:
+                    self.substitute(index, min(type_id, len(game.types) - 1))
 
-    def _substitute(self, index: int, type_id: object) -> None:
+    def substitute(self, index: int, type_id: object) -> None:
         self._game.set_type(self._game.players[index], type_id)
         refresh(self._game.params, self._game.players[index])
-        self._substituted |= {index}
+        self.substituted |= {self._game.names[index]}
+        self._exchange.announce_type(index)
 
     def _change_mode(self, mode: int) -> None:
         game = self._game

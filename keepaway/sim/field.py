@@ -47,6 +47,7 @@ def _landmarks() -> dict[str, complex]:
 
 LANDMARK_NAMES = tuple(_landmarks())
 LANDMARK_COUNT = len(LANDMARK_NAMES)
+GOAL_LANDMARKS = LANDMARK_NAMES.index("g l"), LANDMARK_NAMES.index("g r")
 _LANDMARKS = np.array(list(_landmarks().values()))
 OPPOSITE_LANDMARKS = np.abs(_LANDMARKS[:, None] + _LANDMARKS).argmin(axis=1)
 LANDMARK_LANES = LANDMARK_COUNT + -LANDMARK_COUNT % WIDTH

@@ -7,16 +7,15 @@ from typing import Any, ClassVar
 from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.base_options import AGENT, VISIONS, Layouts, Options, check_fixed, common_options
-from keepaway.envs.soccer.seats import SoccerDesk, SoccerEpisode, SoccerSeat, SoccerSetup, Weights
+from keepaway.envs.soccer.seats import SoccerDesk, SoccerEpisode, SoccerSeat, SoccerSetup, Weights, fit_model
 from keepaway.envs.starts import check_starts
 from keepaway.envs.teams import check_players
-from keepaway.players.model import make_model
 from keepaway.players.soccer.lineup import half_field_roles, roles
 from keepaway.policies.sports import sport_of
 from keepaway.records import DTYPES
 from keepaway.sim.endings import HALF_FIELD_ENDINGS, MATCH_ENDINGS
 from keepaway.sim.field import HALF_LENGTH, PITCH
-from keepaway.sim.params import PRESETS, Params, Physique, Values, check_overrides, filled, resolve
+from keepaway.sim.params import PRESETS, Values, check_overrides, filled, resolve
 from keepaway.sim.player_types import check_types, handed_out
 from keepaway.sim.soccer.clock import normal_time
 from keepaway.sim.soccer.rules import make_rules
@@ -140,11 +139,9 @@ class SoccerOptions(Options):
         setup.in_play, setup.bodies_drawn, setup.glimpses = isinstance(self.starts, dict), not is_match, False
         self.prime(seats["new_mind"])
         for seat in seats:
-            player = seat.new_player
-            player.goalie = seat.new_mind.is_goalie
-            if player.type_id:
-                physique = {name: player.type[name] for name in DTYPES[Physique].names or ()}
-                seat.model = make_model(filled(Params, values | physique))
+            seat.new_player.goalie = seat.new_mind.is_goalie
+            if seat.new_player.type_id:
+                fit_model(setup, seat)
 
 
 def soccer_options(given: Mapping[str, Any], agents: bool) -> SoccerOptions:

@@ -86,15 +86,19 @@ def _keep_up(setup: SoccerSetup, game: Soccer) -> None:
         _line_up(game)
     episode.stoppage = episode.stoppage + 1 if world.steps and world.time == episode.last_time else 0
     episode.last_mode, episode.last_time = world.mode, world.time
+    for index in range(len(game.minds)):
+        follow_match(setup, game, index)
+
+
+@kernel
+def follow_match(setup: SoccerSetup, game: Soccer, index: int) -> None:
+    world, mind = game.world, game.minds[index]
     lead, shoot_out = world.score[0] - world.score[1], world.shoot_out
-    standing = Standing(world.mode, world.time, lead, shoot_out.end, shoot_out.kicks)
+    hear_referee(mind, Standing(world.mode, world.time, lead, shoot_out.end, shoot_out.kicks))
     # Players are told their capacity with their stamina.
     half_left = (end_of(world.rules, world.halves + 1) - world.time) / max(world.rules.half_time, 1)
-    needed = setup.model.params.stamina_capacity * min(half_left, 0.95)
-    for index in range(len(game.minds)):
-        hear_referee(game.minds[index], standing)
-        game.minds[index].must_save = game.players[index].capacity < needed
-        follow_play(game.minds[index], game.tracks[index])
+    mind.must_save = game.players[index].capacity < setup.model.params.stamina_capacity * min(half_left, 0.95)
+    follow_play(mind, game.tracks[index])
 
 
 @kernel

@@ -1,14 +1,15 @@
 """Soccer's versions of the records that the loop plays on."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.envs.seats import Desk, Episode, Seat, Setup
-from keepaway.players.model import Model
+from keepaway.players.model import Model, make_model
 from keepaway.players.soccer.mind import SoccerMind
-from keepaway.records import Fixed, Record
+from keepaway.records import DTYPES, Fixed, Record
+from keepaway.sim.params import Physique
 from keepaway.sim.soccer.state import SoccerWorld
 from keepaway.sim.state import MAX_TEAM_SIZE
 
@@ -49,3 +50,11 @@ class SoccerEpisode(Episode):
 
 class SoccerDesk(Desk):
     mind: SoccerMind
+
+
+def fit_model(setup: Any, seat: Any) -> None:
+    """Have a seat's model follow its player's type."""
+    params = setup.model.params.copy()
+    for name in DTYPES[Physique].names or ():
+        params[name] = seat.new_player.type[name]
+    seat.model = make_model(params)

@@ -1,13 +1,13 @@
 """The `see` and `sense_body` messages of an .lsf, as the percept columns of a trace."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keepaway.observers.logs.texts import cut_out, distinct
 from keepaway.players.percepts import MARKS
-from keepaway.rcss import sexp
+from keepaway.rcss.names import BALL_NAME, PLAYER_NAME, Name, read_name
 from keepaway.rcss.sexp import LIST, NUMBER, Places, Scan, code_of
 from keepaway.sim.state import MAX_TEAM_SIZE
 
@@ -18,30 +18,7 @@ _MEASURES = ("distance", "direction", "dist_change", "dir_change", "body", "head
 _BALL_PARTS = ("distance", "direction", "in_view", "dist_change", "dir_change")
 _PLAYER_PARTS = (*_BALL_PARTS, "team", "number", "body", "head")
 _OTHERS = 2 * MAX_TEAM_SIZE - 1
-# Marks are numbered from 0.
-_BALL, _PLAYER, _UNNAMED = -1, -2, -3
 _LARGEST = 1e30
-
-
-class _Name(NamedTuple):
-    thing: int
-    in_view: bool = True
-    team: int = 0
-    number: int = 0
-
-
-def _read_name(text: str, own_team: str | None) -> _Name:
-    """Short and long names start with the same letter, which is a capital for what is only felt."""
-    first, *rest = [str(word) for word in next(sexp.parse(text))] or ["?"]
-    letter, in_view = first[0].lower(), first[0].islower()
-    if letter == "b":
-        return _Name(_BALL, in_view)
-    if letter == "p":
-        team = 0 if not rest or own_team is None else 1 if rest[0].strip('"') == own_team else -1
-        shirts = [str(shirt) for shirt in range(MAX_TEAM_SIZE + 1)]
-        return _Name(_PLAYER, in_view, team, shirts.index(rest[1]) if rest[1:2] and rest[1] in shirts else 0)
-    mark = "_".join([letter, *rest])
-    return _Name(MARKS.index(mark) if mark in MARKS else _UNNAMED)
 
 
 def _parts_of(scan: Scan, spans: Places) -> tuple[Places, Places]:
@@ -68,7 +45,7 @@ def read_pictures(scan: Scan, spans: Places, own_team: str | None) -> dict[str, 
     objects, frames = objects[named], frames[named]
     labels = nodes.take(objects + 1)
     texts, which = distinct(cut_out(scan.text, labels["start"], labels["end"]))
-    names = np.array([_read_name(text, own_team) for text in texts], np.int64).reshape(-1, len(_Name._fields))
+    names = np.array([read_name(text, own_team) for text in texts], np.int64).reshape(-1, len(Name._fields))
     things, in_view, teams, shirts = names[which].T
     numbers = _numbers(scan, labels["after"], nodes["after"][objects], len(_MEASURES))
     # One number alone is a direction, in low quality. A third without a fourth is an arm's.
@@ -91,14 +68,14 @@ def read_pictures(scan: Scan, spans: Places, own_team: str | None) -> dict[str, 
             for at, part in enumerate(parts)
         }
 
-    players = np.flatnonzero(things == _PLAYER)
+    players = np.flatnonzero(things == PLAYER_NAME)
     players = players[
         np.lexsort((values["direction"][players], values["distance"][players], frames[players]))
     ]
     ranks = np.arange(len(players)) - np.searchsorted(frames[players], frames[players])
     others = [f"player_{rank + 1}" for rank in range(_OTHERS)]
     return (
-        spread(things == _BALL, 0, ["ball"], _BALL_PARTS)
+        spread(things == BALL_NAME, 0, ["ball"], _BALL_PARTS)
         | spread(players[ranks < _OTHERS], ranks[ranks < _OTHERS], others, _PLAYER_PARTS)
         | spread(things >= 0, things[things >= 0], MARKS, _MEASURES[:2])
     )

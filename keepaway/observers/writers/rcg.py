@@ -14,6 +14,7 @@ from keepaway.observers.views import normal_view_width
 from keepaway.observers.writers.clock import Stretch
 from keepaway.observers.writers.excerpt import UNFINISHED, Excerpt
 from keepaway.observers.writers.pieces import Piece, joined, numbers, only, significant, spaced, spelled
+from keepaway.rcss.settings import TYPE_FIELDS
 from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import LEFT, MAX_TEAM_SIZE, RIGHT
 from keepaway.sim.task import KEEPAWAY
@@ -30,17 +31,6 @@ _ENERGY = {
     "recovery": "recover_init",
     "capacity": "stamina_capacity",
 }
-# The server's order. It sorts its other parameters by name.
-_TYPE_ORDER = (
-    *("id", "player_speed_max", "stamina_inc_max", "player_decay", "inertia_moment", "dash_power_rate"),
-    *("player_size", "kickable_margin", "kick_rand", "extra_stamina", "effort_max", "effort_min"),
-    *("kick_power_rate", "foul_detect_probability", "catchable_area_l_stretch"),
-    *("unum_far_length", "unum_too_far_length", "team_far_length", "team_too_far_length"),
-    *("player_max_observation_length", "ball_vel_far_length", "ball_vel_too_far_length"),
-    *("ball_max_observation_length", "flag_chg_far_length", "flag_chg_too_far_length"),
-    *("flag_max_observation_length", "dist_noise_rate", "focus_dist_noise_rate", "land_dist_noise_rate"),
-    "land_focus_dist_noise_rate",
-)
 _FROM_LOGS = ("type", "view_width", "view_low", "focus_distance", "focus_direction", "arm_x", "arm_y")
 _PARTS = (*STATE_PARTS, *_FROM_LOGS, "attention", *(f"count_{name}" for name in COUNTERS))
 
@@ -84,7 +74,7 @@ class GameLogText:
             ("server_param", dict(sorted(header.server_params.items()))),
             ("player_param", dict(sorted(header.player_params.items()))),
             *(
-                ("player_type", {name: values[name] for name in _TYPE_ORDER if name in values} | values)
+                ("player_type", {name: values[name] for name in TYPE_FIELDS if name in values} | values)
                 for values in header.player_types
             ),
         ]

@@ -10,7 +10,7 @@ from keepaway.players.command_box import SOCCER_COMMAND_NAMES, write_commands
 from keepaway.players.egocentric import read_beliefs
 from keepaway.players.features import Sheet
 from keepaway.players.mind import Track, Tracks, drop_plans, nearest
-from keepaway.players.model import Model, make_model
+from keepaway.players.model import Model, model_of_pitch
 from keepaway.players.percepts import is_fresh
 from keepaway.players.skills import size_up
 from keepaway.players.soccer.beliefs import follow_play
@@ -24,10 +24,9 @@ from keepaway.policies.soccer.formation import LOOKED_ROUND
 from keepaway.policies.sports import sport_of
 from keepaway.records import Rows, zeros
 from keepaway.sim.commands import NOTHING, Command
-from keepaway.sim.field import PITCH
-from keepaway.sim.params import Params, filled, resolve
+from keepaway.sim.params import DEFAULTS
 from keepaway.sim.state import MAX_TEAM_SIZE
-from keepaway.sim.task import SIDES, SOCCER
+from keepaway.sim.task import SOCCER
 
 Table = NDArray[np.float32]
 
@@ -37,10 +36,9 @@ class _SoccerScript(Script):
 
     def __init__(self, name: str, seed: int | None, options: dict[str, Any]) -> None:
         super().__init__(name, seed, options)
-        self._models = zeros(Model, 1)
-        self._models[0] = model = make_model(filled(Params, resolve(dict(zip(SIDES, PITCH, strict=True)))))
+        self._models = model_of_pitch(DEFAULTS)
         self._counts = {
-            len(sport_of(SOCCER).scales(self.observations, model, (players, 0))): players
+            len(sport_of(SOCCER).scales(self.observations, self._models[0], (players, 0))): players
             for players in range(1, 2 * MAX_TEAM_SIZE + 1)
         }
 

@@ -180,6 +180,7 @@ def _settle_kick(params: Params, world: SoccerWorld, players: Players, scored: b
     own, rules = world.shoot_out, world.rules
     _go_to(params, world, players, PENALTY_SCORE if scored else PENALTY_MISS)
     own.goals[place_of(own.side)] += scored
+    own.misses[place_of(own.side)] += not scored
     own.kicks += 1
     ahead, usual_kicks = leader(own.goals), 2 * rules.pen_nr_kicks
     # The kicks that the team behind has left before they go on pair by pair.

@@ -55,6 +55,7 @@ class ShootOut(Record):
     taker: int
     kicks: int
     goals: BySide
+    misses: BySide
     takers: BySide  # One bit for each shirt that has had a kick.
     is_over: bool
 

@@ -1,0 +1,1 @@
+"""`keepaway serve`."""
