@@ -85,21 +85,24 @@ def real_players(server: list[Any], player: Path, episodes: int) -> str:
         return f"{length} | {1000 * cpu / cycles:.2f} ms | {cycles / wall:,.0f}"
 
 
-def our_keepers(server: Path, player: Path, keepers: str, episodes: int) -> str:
+def our_keepers(server: Path, player: Path, keepers: str, episodes: int, max_cycles: int) -> str:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         line = sys.executable, "-m", "keepaway", "connect", "--keepers", keepers, "--port", PORT, "--json"
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         stack.enter_context(started(server, *options(keepaway_start=8, synch_micro_sleep=100), cwd=folder))
-        client = stack.enter_context(started(*line, "--episodes", episodes, **pipes))
+        client = stack.enter_context(
+            started(*line, "--episodes", episodes, "--max-cycles", max_cycles, **pipes)
+        )
         assert client.stderr
         while b"joined" not in client.stderr.readline():
             assert client.poll() is None
         real_team(stack, player, "takers", 2, folder)
         report = json.loads(client.communicate()[0])
         faults = sum(count for own in report["players"].values() for count in own.values())
-        there = estimate(np.array(lengths_in(folder)[:episodes]))
-    here = estimate(keepaway.run(keepers=keepers, episodes=4000).lengths)
+        there = estimate(np.minimum(lengths_in(folder)[:episodes], max_cycles))
+    assert report["episodes"] == episodes, "the server ended the game early"
+    here = estimate(keepaway.run(keepers=keepers, episodes=4000, max_cycles=max_cycles).lengths)
     return f"{here.describe()} | {there.describe()} | {there.mean / here.mean:.0%} | {faults}"
 
 
@@ -111,14 +114,13 @@ def main() -> None:
     parser.add_argument(
         "--keepers", nargs="+", help="play these on the real server, in place of the real ones here"
     )
+    parser.add_argument("--max-cycles", type=int, default=10_000, help="for our keepers")
     given = parser.parse_args()
     if given.keepers:
         print("| Keepers | Here | On the real server | Kept | Faults |\n|---|--:|--:|--:|--:|")
         for keepers in given.keepers:
-            print(
-                f"| `{keepers}` | {our_keepers(given.server, given.player, keepers, given.episodes)} |",
-                flush=True,
-            )
+            row = our_keepers(given.server, given.player, keepers, given.episodes, given.max_cycles)
+            print(f"| `{keepers}` | {row} |", flush=True)
         return
     print("| Server | Mean length | Its processor time a cycle | Cycles a second |\n|---|--:|--:|--:|")
     servers = {"`keepaway serve`": [sys.executable, "-m", "keepaway", "serve"], "rcssserver": [given.server]}

@@ -30,7 +30,7 @@ from keepaway.sim.soccer.rules import RULE_NAMES
 from keepaway.sim.state import LEFT
 from keepaway.sim.task import KEEPAWAY, SIDES
 
-_OPTIONS = ("game", "task", "vision", "goalies", "keepers", "takers", "left", "right")
+_OPTIONS = ("game", "task", "vision", "goalies", "max_cycles", "keepers", "takers", "left", "right")
 _GLANCE = 0.1  # Seconds.
 
 
@@ -40,12 +40,14 @@ class Visit:
 
     Attributes:
         lengths: of the keepaway episodes that were played from their start.
+        cut_off: how many of those went on past `max_cycles`, and count as that long.
         score: left, then right.
         players: each one's faults. See docs/server.md.
     """
 
     seed: int
     lengths: list[int]
+    cut_off: int
     score: list[int]
     cycles: int
     players: dict[str, dict[str, int]]
@@ -82,7 +84,8 @@ def connect(
         patience: the seconds that the server has to answer.
         on_ready: is called once all have joined.
         options: `keepers`, `takers` or both, or in soccer `left`, `right` or both, name who plays. `game`,
-            `task`, `vision` and `goalies` are as for `run`. All else comes from the server.
+            `task`, `vision` and `goalies` are as for `run`. After `max_cycles` of an episode, keepers stand
+            still so that it ends. All else comes from the server.
     """
     for option in options:
         checks.choice("option", option, _OPTIONS)
@@ -113,9 +116,11 @@ def connect(
         with suppress(KeyboardInterrupt):
             _play(switchboard, teams, episodes, patience, stop or Event())
     first = teams[0].players[0]
+    lengths = np.diff(first.ends)[:episodes]
     return Visit(
         seed=seed,
-        lengths=np.diff(first.ends)[:episodes].tolist(),
+        lengths=np.minimum(lengths, planned.max_cycles).tolist(),
+        cut_off=int((lengths > planned.max_cycles).sum()),
         score=[*first.standing.score],
         cycles=first.time,
         players={
@@ -168,7 +173,7 @@ class _Joining:
 
 def _as_seated(planned: Options, given: Mapping[str, Any], wanted: int, side: int) -> dict[str, Any]:
     """The options of one team's game, on the side that the server has given it."""
-    teams, shared = planned.sport.teams, {name: given[name] for name in _OPTIONS[:4] if name in given}
+    teams, shared = planned.sport.teams, {name: given[name] for name in _OPTIONS[:5] if name in given}
     if side != wanted and planned.game == KEEPAWAY:
         raise InputError(
             f"the server has made the {teams[wanted]} its {'left' if side == LEFT else 'right'} team. "

@@ -74,6 +74,7 @@ def connect_command(
     task: flags.Task = None,
     vision: flags.Vision = None,
     goalies: flags.Goalies = None,
+    max_cycles: flags.MaxCycles = None,
     host: Annotated[str | None, flags.flag("The server's.", "127.0.0.1", "HOST")] = None,
     port: Annotated[int | None, flags.flag("The server's.", "6000")] = None,
     name: Annotated[str | None, flags.flag("The team's.", "keepers, takers, left or right", "NAME")] = None,
@@ -119,6 +120,8 @@ def _play(arguments: dict[str, Any], json: bool) -> None:
     else:
         is_soccer = arguments.get("game") == "soccer"
         output.print_lines(_outcome(report, ["left", "right"] * is_soccer))
+        if report["cut_off"]:
+            print(f"{report['cut_off']:,} were cut off and counted as that long, so the true mean is higher.")
         _print_faults("Player", report["players"])
 
 

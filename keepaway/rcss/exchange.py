@@ -119,8 +119,8 @@ class Exchange:
             mode = CALLS.index(game.mode)
             self._deliver(overviews.write_full_states(*game.records, game.posts, side, mode, own, other))
         self._deliver(compiled.write_words(*game.records, game.posts, NOBODY))
-        for slot in game.slots:
-            self._said[slot].clear()
+        for words in self._said:
+            words.clear()
 
     def send_pictures(self, free_running: int, synchronous: int) -> None:
         """Let so many opportunities pass for eyes of each kind."""
@@ -162,14 +162,16 @@ class Exchange:
                 outlets[slot](text[start:end])
             else:
                 which, speaker = divmod(words, SLOTS)
-                form = b'%b"%b")\0' if self._post.bench[slot].version >= 7 else b"%b%b)\0"
+                is_bare = self.game.oldest_version < 7 and self._post.bench[slot].version < 7
+                form = b"%b%b)\0" if is_bare else b'%b"%b")\0'
                 outlets[slot](form % (text[start:end], self._said[speaker][which]))
 
     def _say(self, index: int, words: str) -> None:
         game, slot = self.game, self.game.slots[index]
         if compiled.say(game.records[0], game.players, game.posts, index, len(words)):
-            self._said[slot][self._post.lines[slot].said - 1 :] = [words.encode()]
-            self._deliver(compiled.write_words(*game.records, game.posts, index))
+            self._said[slot].append(words.encode())
+            if game.oldest_version < 8:
+                self._deliver(compiled.write_words(*game.records, game.posts, index))
             self._onlooker.hear_words(slot, words)
 
     def _object_to_move(self, index: int, x: float) -> None:

@@ -10,6 +10,7 @@ from keepaway.checks import InputError
 from keepaway.rcss import compiled
 from keepaway.rcss.officials import catcher_of, renumber
 from keepaway.rcss.post import LONGEST_NAME, SLOTS, Post
+from keepaway.rcss.settings import LATEST
 from keepaway.records import zeros
 from keepaway.sim import state
 from keepaway.sim.gaze import NORMAL, set_view
@@ -154,6 +155,7 @@ class Game:
         self.names = sorted(names, key=NAMES.index)
         self.slots = [*map(NAMES.index, self.names)]
         self.records = self.records[0], self.records[1], bench[self.slots]
+        self.oldest_version = min(self.players["version"].tolist(), default=LATEST)
         for player in self.players:
             mates = np.flatnonzero(self.players["side"] == player.side)
             player.ears.team, player.ears.speakers = (1 << mates).sum(), 0

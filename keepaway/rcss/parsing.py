@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from keepaway.rcss import sexp
 from keepaway.sim import commands
@@ -15,6 +16,7 @@ LARGEST = 1e6
 _WORDS = r"[-0-9a-zA-Z().+*/?<>_ ]"
 _UNQUOTED_SAY = re.compile(rf'"[^"]*"|\(say ({_WORDS}+)\)')
 _QUOTED_WORDS = re.compile(rf'"{_WORDS}*"')
+_USUAL = re.compile(rf'\(say "({_WORDS}*)"\)|\((?! *say)([-+.\w ]{{1,60}})\)', re.ASCII)
 
 # By name and number of arguments.
 NUMERIC_FORMS = {
@@ -61,10 +63,21 @@ def number(token: object) -> float:
 
 def read_commands(text: str) -> Iterator[Command | Say | Request]:
     """Yield the commands of one datagram. Raises ValueError on reaching one that is malformed."""
+    at = 0
+    while usual := _USUAL.match(text, at):  # Most are of these, and come again and again.
+        yield from _read_flat(usual[2]) if usual[1] is None else [Say(usual[1])]
+        at = usual.end()
+    if at == len(text):
+        return
     # Without quotes the words run to the last bracket, since they may hold brackets themselves.
-    quoted = _UNQUOTED_SAY.sub(lambda found: f'(say "{found[1]}")' if found[1] else found[0], text)
+    quoted = _UNQUOTED_SAY.sub(lambda found: f'(say "{found[1]}")' if found[1] else found[0], text[at:])
     for expression in sexp.parse(quoted):
         yield from _read(expression)
+
+
+@lru_cache(4096)
+def _read_flat(words: str) -> list[Command] | list[Say] | list[Request]:
+    return _read([*words.split()])
 
 
 def _read(expression: sexp.Expression) -> list[Command] | list[Say] | list[Request]:

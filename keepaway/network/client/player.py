@@ -16,6 +16,7 @@ from keepaway.players.mind import Report
 from keepaway.records import zeros
 from keepaway.sim.commands import DASH, KICK, MOVE, NOTHING
 from keepaway.sim.modes import MODES
+from keepaway.sim.state import LEFT
 
 _CALL = re.compile(r"\(hear (\d{1,9}) referee ([^()]*)\)")
 _FROM_A_MATE = re.compile(r'\(hear \d+ -?\d+ our \d+ "(.*)"\)')
@@ -40,6 +41,7 @@ class Player:
     def __init__(self, link: Link, batch: Batch, index: int, team: str, seed: int) -> None:
         self.link, self.batch, self.index, self.team, self._seed = link, batch, index, team, seed
         self._arrays, self._reports = batch.arrays, zeros(Report, 1)
+        self._max_cycles = int(batch.setup.max_cycles)
         self.mind: Any = batch.minds[0, index]
         own = int(batch.seats[index].new_mind.team_size)
         self._sizes, self._heard = (own, len(batch.seats) - own), list[str]()
@@ -107,9 +109,10 @@ class Player:
         self.felt_at, self.is_asked = None, False
 
     def commands(self) -> str:
-        return "" if self.mode in ("before_kick_off", "time_over") else self.chosen_commands()
-
-    def chosen_commands(self) -> str:
+        gives_up = self.link.side == LEFT and self.ends and self.time - self.ends[-1] >= self._max_cycles
+        if gives_up or self.mode in ("before_kick_off", "time_over"):
+            self.mind.sent_kind, self.mind.sent_neck = NOTHING, 0.0
+            return ""
         text, place = command_text(*thinking.act(self._arrays, self.index)), self.track.pos
         return f'{text}(say "{words_for(self.mind.report, place, self._sizes[0])}")'
 

@@ -3,6 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
 
 from keepaway.network.server.stadium import Stadium
 from keepaway.rcss.exchange import datagram
@@ -52,6 +54,8 @@ class Synchronous(Timer):
     def __init__(self, stadium: Stadium, after_commands: Callable[[], None]) -> None:
         super().__init__(stadium, after_commands)
         self._late_opportunities = 0
+        # Plain numbers are quicker to reckon with than a record's.
+        self._steps: Any = SimpleNamespace(**stadium.game.values)
 
     def play_cycle(self) -> None:
         stadium, world, thinking = self._stadium, self._stadium.game.world, self._stadium.thinking
@@ -75,5 +79,5 @@ class Synchronous(Timer):
             stadium.switchboard.serve(began + least)
         self._after_commands()
         stadium.exchange.send_pictures(self._late_opportunities, 0)
-        early, self._late_opportunities = opportunities(stadium.game.params, world.steps + 1)
+        early, self._late_opportunities = opportunities(self._steps, int(world.steps) + 1)
         stadium.step(early)
