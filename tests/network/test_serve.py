@@ -75,11 +75,8 @@ def test_a_stranger_cannot_act_for_a_player_who_can_leave_and_return():
 
 def test_rubbish_from_every_kind_of_client_is_counted_and_changes_nothing():
     rng = random.Random(0)
-    words = '( ( ( ) ) ) " 0 1 -1 1e999 nan \0 \xff on our Home ball player ver ear eye say move dash'
-    words += (
-        " clang attentionto change_mode change_player_type team_graphic"
-    words += " dispfoul dispplayer init reconnect play_on compression"
-    )
+    words = """( ( ( ) ) ) " 0 1 -1 1e999 nan \0 \xff on our Home ball player ver ear eye say move dash clang
+        attentionto change_mode change_player_type team_graphic dispfoul dispplayer init reconnect play_on"""
     with served(params=BRISK | {"coach_w_referee": True}) as server:
         wires = [
             server.player(),
@@ -96,7 +93,7 @@ def test_rubbish_from_every_kind_of_client_is_counted_and_changes_nothing():
             wire.ask(text, "(server_param")
         for _ in range(1000):
             for wire in wires:
-                wire.send(f"({' '.join(rng.choices(words.split(' '), k=rng.randrange(6)))})")
+                wire.send(f"({' '.join(rng.choices(words.split(), k=rng.randrange(6)))})")
             time.sleep(0.0005)
         for wire in wires:
             for data in (b"", b"(" * 60_000, rng.randbytes(9000)):
