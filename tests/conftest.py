@@ -1,3 +1,6 @@
+import sys
+
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -5,6 +8,14 @@ import keepaway
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _seeded_global_generators():
+    """stable-baselines3 draws from them, and torch starts its own by chance."""
+    np.random.seed(0)  # noqa: NPY002
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(0)
 
 
 @pytest.fixture

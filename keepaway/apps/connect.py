@@ -31,6 +31,7 @@ from keepaway.sim.state import LEFT
 from keepaway.sim.task import KEEPAWAY, SIDES
 
 _OPTIONS = ("game", "task", "vision", "goalies", "max_cycles", "keepers", "takers", "left", "right")
+_AFRESH = "A server remembers all who have come, so restart it"
 _GLANCE = 0.1  # Seconds.
 
 
@@ -148,13 +149,15 @@ class _Joining:
                     closing(Link(self.switchboard, self.server, greeting, self.patience))
                 )
             )
-            if links[-1].shirt > size:
+            if (shirt := links[-1].shirt) > size:
                 raise InputError(
-                    f"{self.name} now has {links[-1].shirt} players, and the task {planned.task} has {size}"
+                    f"{self.name} has had {shirt} players, too many for {planned.task}. {_AFRESH}"
                 )
         values = self._parameters(links[0])
         if planned.game != KEEPAWAY and values.get(KEEPAWAY):
             raise InputError("this server plays keepaway, not soccer")
+        if planned.game == KEEPAWAY and not any(map(values.get, (KEEPAWAY, "coach", "coach_w_referee"))):
+            raise InputError("this server plays soccer: start it with server::keepaway=true, or play soccer")
         own = _as_seated(planned, given, side, links[0].side) | _told_by_server(planned.game, values)
         return Team(check_options(own, agents=False), self.name, links, seed, bool(values.get("synch_mode")))
 
@@ -177,7 +180,7 @@ def _as_seated(planned: Options, given: Mapping[str, Any], wanted: int, side: in
     if side != wanted and planned.game == KEEPAWAY:
         raise InputError(
             f"the server has made the {teams[wanted]} its {'left' if side == LEFT else 'right'} team. "
-            "The first team to join keeps the ball, and the second takes it"
+            f"The first team to join keeps the ball, and the second takes it. {_AFRESH}"
         )
     task = "{}v{}".format(*planned.sizes[:: side * wanted])
     return shared | {"task": task, teams[side]: given.get(teams[wanted], planned.sport.scripts[0])}

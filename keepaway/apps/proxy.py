@@ -41,6 +41,8 @@ def proxy(
         Path(record).expanduser(),
         stop or Event(),
     )
+    if folder.is_file():
+        raise InputError(f"record names the logs' folder, and {folder} is a file")
     if own == server:
         raise InputError(f"the proxy would relay port {port} to itself; give it another to listen on")
     with closing(Switchboard()) as switchboard, closing(Proxy(switchboard, own, server, folder)) as relay:

@@ -16,6 +16,7 @@ import numpy as np
 from keepaway import __version__, checks
 from keepaway.apps.estimates import estimate
 from keepaway.checks import InputError
+from keepaway.envs.base_options import check_fixed
 from keepaway.envs.options import check_options
 from keepaway.network.server.records import Logs
 from keepaway.network.server.rehearsal import rehearse
@@ -28,7 +29,7 @@ from keepaway.rcss.game import Game
 from keepaway.sim.endings import ENDING_NAMES, OUT, TAKEN
 from keepaway.sim.params import DEFAULTS, Values, check_overrides, setting
 from keepaway.sim.state import MAX_TEAM_SIZE
-from keepaway.sim.task import KEEPAWAY
+from keepaway.sim.task import KEEPAWAY, SOCCER
 
 _PORTS = ("port", "coach_port", "olcoach_port")
 _NEVER = 10**9
@@ -45,6 +46,7 @@ class Served:
         cpu_seconds: of the thread that served.
     """
 
+    game: str
     seed: int
     teams: list[str]
     score: list[int]
@@ -91,12 +93,17 @@ def serve(
         on_ready: is given the three ports, by their parameters' names, once they are open.
     """
     values, sizes = _preset(game, task)
-    values |= read_options(options) | check_overrides(params)
+    changes = read_options(options) | check_overrides(params)
+    if game or task:
+        check_fixed(game or KEEPAWAY, changes, {KEEPAWAY: values[KEEPAWAY]})
+    values |= changes
     if port is not None:
         first = checks.whole_number("port", port, 0, 65535 - 2)
         values |= {name: first and first + offset for offset, name in enumerate(_PORTS)}
     for name in _PORTS:
         values[name] = checks.whole_number(name, int((DEFAULTS | values)[name]), 0, 65535)
+    if len(chosen := [values[name] for name in _PORTS if values[name]]) > len(set(chosen)):
+        raise InputError("port, coach_port and olcoach_port must all differ; --port sets the three")
     episodes = None if episodes is None else checks.whole_number("episodes", episodes, 1, 10**8)
     if checks.switch("overwrite", overwrite) and record is None:
         raise InputError("overwrite is about a recording, so it needs record")
@@ -104,13 +111,15 @@ def serve(
     with ExitStack() as stack:
         switchboard = stack.enter_context(closing(Switchboard()))
         stadium = Stadium(Game(values, {}, None, seed), switchboard, host)
+        rehearse(stadium.game)
         show = stack.enter_context(_watching(stadium)) if checks.switch("watch", watch) else lambda: True
         stadium.logs.append(logs := stack.enter_context(closing(Logs(stadium, stadium.game.values))))
         after_commands = _record(stack, stadium, record, overwrite)
-        rehearse(stadium.game)
         schedule = stack.enter_context(closing(Schedule(stadium, sizes, episodes)))
         if on_ready:
             on_ready(stadium.reception.ports)
+        if game or task:
+            logging.getLogger("keepaway").info("It starts when {} and {} players have joined.".format(*sizes))
         timer = (Synchronous if stadium.game.values["synch_mode"] else RealTime)(stadium, after_commands)
         began, worked, stop = time.monotonic(), time.thread_time(), stop or Event()
         with suppress(KeyboardInterrupt):
@@ -118,6 +127,7 @@ def serve(
                 timer.play_cycle()
         seconds, cpu_seconds = time.monotonic() - began, time.thread_time() - worked
     return Served(
+        game=KEEPAWAY if stadium.game.params.keepaway else SOCCER,
         seed=seed,
         teams=[*stadium.game.teams.values()],
         score=stadium.game.score,

@@ -16,6 +16,7 @@ from keepaway.cli import arguments as flags
 from keepaway.cli import output
 
 _SET_UP = "Set the server up as `run` would, and start when the players have joined."
+_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _PROXY = "With --proxy"
 _FOR_PROXY = ("record", "host", "port", "listen", "patience")
 
@@ -59,7 +60,11 @@ def serve_command(
     missed = f", of which {report['missed_cycles']:,} came late" * bool(report["missed_cycles"])
     lines = [("Cycles", f"{report['cycles']:,} in {report['seconds']:.1f} s{missed}")]
     output.print_lines(
-        [*lines, *_outcome(report, report["teams"]), *(("Log", path) for path in report["logs"])]
+        [
+            *lines,
+            *_outcome(report, report["teams"] * (report["game"] == "soccer")),
+            *(("Log", path) for path in report["logs"]),
+        ]
     )
     _print_faults("Client", report["clients"])
 
@@ -128,12 +133,13 @@ def _play(arguments: dict[str, Any], json: bool) -> None:
 @contextmanager
 def _stopped_by_signals() -> Iterator[tuple[Event, Callable[[str], None]]]:
     """Once the function has been called with its news, Ctrl-C ends the game between two cycles."""
-    stop, usual = Event(), {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    stop, usual = Event(), {number: signal.getsignal(number) for number in _ENDING_SIGNALS}
     logger, handler = logging.getLogger("keepaway"), logging.StreamHandler()
 
     def listen(news: str) -> None:
         for number in usual:
-            signal.signal(number, lambda *_: stop.set())
+            if usual[number] != signal.SIG_IGN or number.name != "SIGHUP":  # As under nohup.
+                signal.signal(number, lambda *_: stop.set())
         logger.info(f"{news} Ctrl-C ends it.")
 
     logger.addHandler(handler)

@@ -40,7 +40,7 @@ def length_of(policy, **game):
 def test_ppo_from_a_clone_never_collapses_and_soon_doubles_it(hand_clone):
     usual, lengths = length_of(hand_clone), []
     training = train(hand_clone, steps=0)
-    for _ in range(4):
+    for _ in range(8):
         lengths.append(length_of(training.latest()))
         training.model.learn(1, reset_num_timesteps=False)
     assert min(lengths) > 0.85 * usual

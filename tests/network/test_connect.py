@@ -105,6 +105,8 @@ def test_it_gives_up_with_the_reason():
         soccer = {"game": "soccer", "left": "formation", "task": "2v2"}
         with served(task="3v2") as server, pytest.raises(InputError, match=message):
             keepaway.connect(**soccer if options == "left" else {"takers": "hand"}, port=server.port)
+    with served(game="soccer") as server, pytest.raises(InputError, match="this server plays soccer"):
+        keepaway.connect(port=server.port)
     with pytest.raises(InputError, match="vision cannot be true"):
         keepaway.connect(vision="true")
 

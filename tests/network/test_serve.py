@@ -3,6 +3,7 @@
 import json
 import random
 import socket
+import sys
 import threading
 import time
 from pathlib import Path
@@ -218,3 +219,33 @@ def test_configuration_files_are_read_as_the_server_writes_them(tmp_path):
         read_options(["include=a.conf"])
     with pytest.raises(InputError, match="look like server::"):
         read_options(["synch_mode"])
+
+
+def test_a_client_that_is_often_late_does_not_set_the_pace(monkeypatch):
+    monkeypatch.setattr("keepaway.network.server.timers.LONGEST_THOUGHT", 0.3)
+    with served(params=LOCKSTEP | {"auto_mode": True, "connect_wait": 0}) as server:
+        prompt, tardy = server.player(), server.player()
+        for _ in range(30):
+            cycles(3, prompt)
+            tardy.send("(done)")
+        assert server.result().clients["Home_2"]["late"] <= 5
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+def test_a_full_disk_costs_only_its_log(caplog):
+    Path("rcssserver.rcg").symlink_to("/dev/full")
+    logs = {"game_logging": True, "game_log_fixed": True, "text_logging": True, "log_date_format": "%D-"}
+    with served(params=BRISK | logs | {"auto_mode": True, "connect_wait": 1}, record="trace") as server:
+        server.player().until("(sense_body 20")
+        assert server.result().logs[1].endswith("-Home_0-vs-null.rcl")
+    assert "rcssserver.rcg is cut short: No space" in caplog.text
+    assert keepaway.info("trace")["frames"] >= 20
+
+
+def test_the_window_follows_the_game(unpaced_windows, monkeypatch):
+    scenes = []
+    monkeypatch.setattr("keepaway.render.window.Window._draw", lambda window: scenes.append(window._scene))
+    with served(task="3v2", episodes=2, watch=True) as server:
+        keepaway.connect(keepers="hold", takers="hand", port=server.port, episodes=2)
+    assert (len(scenes[0].players), len(scenes[-1].players), scenes[-1].episode) == (0, 5, 1)
+    assert 10 < scenes[-1].time < 100

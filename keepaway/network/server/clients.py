@@ -19,14 +19,15 @@ class Client:
     """Attributes:
     label: its name in the text log and in the result.
     thinks: whether a synchronous game waits for it.
+    misses: how often it has been late, less what has been forgiven.
     is_gone: it is removed between cycles, since the others' places depend on it.
     """
 
     def __init__(self, stadium: "Stadium", address: Address, label: str, version: int) -> None:
         self.stadium, self.address, self.label, self.version = stadium, address, label, version
         self.socket = stadium.switchboard.open((stadium.host, 0), self._read, address)
-        self.allowance, self.faults, self.misses_in_a_row = ALLOWANCE, Counter[str](), 0
-        self.thinks = self.is_gone = False
+        self.allowance, self.faults, self.misses = ALLOWANCE, Counter[str](), 0.0
+        self.thinks = self.is_gone = self.has_finished = False
 
     def send(self, message: Datagram) -> None:
         try:
@@ -46,7 +47,7 @@ class Client:
         self.stadium.switchboard.hang_up(self.socket)
 
     def finish_thinking(self) -> None:
-        self.misses_in_a_row = 0
+        self.has_finished = True
         self.stadium.thinking.discard(self)
 
     def take(self, data: bytes) -> None:

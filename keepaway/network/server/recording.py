@@ -1,5 +1,6 @@
 """A served game as a trace: its logs, joined with what each player sensed."""
 
+import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -98,6 +99,8 @@ def recording(stadium: Stadium, folder: Path, overwrite: bool) -> Iterator[Perce
     """Until the block ends, the game is kept as logs in a hidden folder. If anything fails, those stay."""
     TraceWriter(folder, Header("rcg", "", ()), overwrite).close()  # Whatever is wrong with it is told now.
     folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.glob(".serving-*"):
+        logging.getLogger("keepaway").warning(f"{old} has the logs of an earlier game that did not end well.")
     draft = Path(tempfile.mkdtemp(prefix=".serving-", dir=folder))
     settings = {
         "logging": True,
@@ -114,10 +117,12 @@ def recording(stadium: Stadium, folder: Path, overwrite: bool) -> Iterator[Perce
             stadium.logs.append(logs)
             stadium.on_frame = percepts.note_frame
             yield percepts
-        if logs.frames:
+        if not logs.frames:
+            logging.getLogger("keepaway").warning(f"Play never began, so nothing was written to {folder}.")
+        else:
             trace = read_game(logs.paths["game"], logs.paths["text"])
             table = trace.frames().table
             for name, values in percepts.columns(trace.header.game):
-                table = table.append_column(name, as_column(values))
+                table = table.append_column(name, as_column(values[: len(table)]))
             write_parts(Excerpt(trace_in_memory(trace.header, table), None, None), folder, overwrite)
     shutil.rmtree(draft)

@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import logging
 import re
 import time
 from contextlib import ExitStack
@@ -37,11 +38,11 @@ class Logs:
         ]
         if "game" in kinds and self._version not in (4, 5, 6):
             raise InputError(f"game_log_version must be 4, 5 or 6, not {self._version}")
-        self._date, self._told = time.strftime(values["log_date_format"]), ["", ""]
+        self._date, self._told = re.sub(r"[/\\]", "-", time.strftime(values["log_date_format"])), ["", ""]
         self.paths = {kind: self._path(kind, "incomplete") for kind in kinds}
         with ExitStack() as stack:
             self._files = {kind: stack.enter_context(self._open(kind)) for kind in kinds}
-            self._stack = stack.pop_all()
+            stack.pop_all()
         self.frames = self._episodes = 0
         self._has_ended = False
 
@@ -57,38 +58,58 @@ class Logs:
 
     def _open(self, kind: str) -> TextIO:
         path = self.paths[kind]
-        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{kind}_log_dir cannot be {path.parent}: {error.strerror}") from None
         if path.suffix == ".gz":
             return gzip.open(path, "wt", min(9, int(self._values[f"{kind}_log_compression"])), "ascii")
-        return path.open("w", encoding="ascii", newline="\n")
+        return path.open("w", 1 if kind == "keepaway" else -1, encoding="ascii", newline="\n")
+
+    def _write(self, kind: str, text: str) -> None:
+        try:
+            if kind in self._files:
+                self._files[kind].write(text)
+        except OSError as error:
+            self._shut(kind, error)
+
+    def _shut(self, kind: str, fault: OSError | None = None) -> None:
+        """A log that fails does not take the game with it."""
+        try:
+            self._files.pop(kind).close()
+        except OSError as error:
+            fault = fault or error
+        if fault:
+            logging.getLogger("keepaway").warning(f"{self.paths[kind]} is cut short: {fault.strerror}.")
 
     def write_text(self, stamp: str, text: str) -> None:
-        if file := self._files.get("text"):
-            file.write(f"{stamp}\t{_UNPRINTABLE.sub(' ', text)}\n")
+        if "text" in self._files:
+            self._write("text", f"{stamp}\t{_UNPRINTABLE.sub(' ', text)}\n")
 
     def write_episode(self, start: int, end: int, ending: int) -> None:
-        if file := self._files.get("keepaway"):
+        if "keepaway" in self._files:
             game = self._stadium.game
             if not self._episodes:
-                file.write(episode_list_opening(game.players["side"].tolist(), game.values))
+                self._write("keepaway", episode_list_opening(game.players["side"].tolist(), game.values))
             self._episodes += 1
-            file.write(episode_line(self._episodes, start, end, ENDING_LETTERS[ENDING_NAMES[ending]]))
-            file.flush()
+            self._write(
+                "keepaway", episode_line(self._episodes, start, end, ENDING_LETTERS[ENDING_NAMES[ending]])
+            )
 
     def write_state(self) -> bool:
         """Tell whether the step has a frame. Those before a kick-off or after the end have none."""
         stadium, mode = self._stadium, self._stadium.game.world.mode
         if "game" not in self._files or mode == BEFORE_KICK_OFF or (mode == TIME_OVER and self._has_ended):
             return False
-        file, now, self._has_ended = self._files["game"], stadium.game.world.time, mode == TIME_OVER
+        now, self._has_ended = stadium.game.world.time, mode == TIME_OVER
         if not self.frames:
-            file.write(self._opening())
+            self._write("game", self._opening())
         self.frames += 1
         news = [MODES[mode], stadium.standing]
         for record, before, text in zip(("playmode", "team"), self._told, news, strict=True):
-            file.write(f"({record} {now} {text})\n" * (text != before))
+            self._write("game", f"({record} {now} {text})\n" * (text != before))
         self._told = news
-        file.write(f"(show {now} {stadium.exchange.show(self._version)})\n")
+        self._write("game", f"(show {now} {stadium.exchange.show(self._version)})\n")
         return True
 
     def _opening(self) -> str:
@@ -101,10 +122,12 @@ class Logs:
         result = "-vs-".join(
             f"{re.sub('[^A-Za-z0-9]', '_', name)}_{goals}" if name else "null" for name, goals in teams
         )
-        with self._stack:
-            if self.frames:
-                closing = f'(msg {game.world.time} 1 "(result {time.strftime("%Y%m%d%H%M")} {result})")\n'
-                self._files["game"].write(closing)
+        if self.frames:
+            self._write(
+                "game", f'(msg {game.world.time} 1 "(result {time.strftime("%Y%m%d%H%M")} {result})")\n'
+            )
+        for kind in [*self._files]:
+            self._shut(kind)
         for kind, path in [*self.paths.items()]:
             if self._values[f"{kind}_log_fixed"]:
                 continue

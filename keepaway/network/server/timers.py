@@ -12,7 +12,8 @@ from keepaway.sim.gaze import opportunities, opportunities_until_step
 from keepaway.sim.modes import TIME_OVER
 
 LONGEST_THOUGHT = 1.25  # Seconds.
-MOST_MISSES = 3  # In a row. After that the game does not wait for a client until it sends `(done)` again.
+MOST_MISSES = 3  # The game does not wait for a client that has so many.
+_FORGIVEN = 0.01  # Of a miss, for each cycle with a `(done)`.
 
 _IDLE_CYCLE = 0.05  # Seconds, before the first kick-off and after the end.
 _TICK = 10  # Milliseconds.
@@ -60,7 +61,13 @@ class Synchronous(Timer):
     def play_cycle(self) -> None:
         stadium, world, thinking = self._stadium, self._stadium.game.world, self._stadium.thinking
         asked = [client for client in stadium.clients.values() if client.thinks and not client.is_gone]
-        thinking.update(client for client in asked if client.misses_in_a_row < MOST_MISSES)
+        for client in asked:
+            client.misses, client.has_finished = (
+                max(0.0, client.misses - _FORGIVEN * client.has_finished),
+                False,
+            )
+            if client.misses < MOST_MISSES:
+                thinking.add(client)
         # With nobody to wait for, the game would rush by.
         least = self._period if not thinking else _IDLE_CYCLE * (not world.time or world.mode == TIME_OVER)
         began = time.monotonic()
@@ -70,10 +77,10 @@ class Synchronous(Timer):
         while thinking:
             client = thinking.pop()
             client.faults["late"] += 1
-            client.misses_in_a_row += 1
-            if client.misses_in_a_row == MOST_MISSES:
+            client.misses += 1
+            if client.misses >= MOST_MISSES:
                 logging.getLogger("keepaway").warning(
-                    f"{client.label} sends no (done), so the game goes on without."
+                    f"{client.label} keeps missing cycles, and is not waited for."
                 )
         if least:
             stadium.switchboard.serve(began + least)

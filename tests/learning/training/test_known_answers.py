@@ -5,6 +5,7 @@ import pytest
 from users import Hand
 
 import keepaway
+from keepaway.envs import keepaway_v0
 from keepaway.envs.sb3 import make_vec_env
 from keepaway.learning.training import sarsa
 from keepaway.learning.training.course import Course
@@ -108,7 +109,7 @@ def test_sarsas_weights_are_those_of_the_textbook(trace_decay):
     )
     learner.practise(lambda: learner.finished / 6)
 
-    env, endings = keepaway.envs.keepaway_v0.parallel_env(max_cycles=150), set()
+    env, endings = keepaway_v0.parallel_env(max_cycles=150), set()
     starts = np.cumsum([0, *steps[:-1] + TILINGS])
     for episode in range(6):
         shown, infos = env.reset(seed=course.seed_for(sarsa.PRACTICE), options={"episode": episode})
