@@ -8,6 +8,7 @@ rcssserver listens on every interface, so run this where that does no harm.
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,8 @@ from keepaway.apps.run import check_headless
 from keepaway.sim.params import DEFAULTS, setting
 
 PORT = 5800
+# A player is blind in one cycle of three, settled by when it joins. Takers who blink together lose 5%.
+EPISODES_PER_JOINING = 100
 SET_UP = {
     name: value for name, value in check_headless({}).server_values().items() if value != DEFAULTS[name]
 }
@@ -50,7 +53,7 @@ def real_team(stack: ExitStack, player: Path, team: str, size: int, folder: Path
     for _ in range(size):
         flags = "-t", team, "-q", "hand", "-k", 3, "-j", 2, "-e", 0, "-x", -1, "-y", -1, "-p", PORT
         stack.enter_context(started(player, *flags, cwd=folder))
-    time.sleep(0.5)
+        time.sleep(random.uniform(0.1, 0.4))
 
 
 def lengths_in(folder: Path) -> list[int]:
@@ -64,7 +67,15 @@ def cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
 
 
 def real_players(server: list[Any], player: Path, episodes: int) -> str:
-    """The processor's time is taken between the first episode's end and the last's."""
+    counts = np.diff([*range(0, episodes, EPISODES_PER_JOINING), episodes])
+    lengths, costs = zip(*(one_joining(server, player, count) for count in counts), strict=True)
+    cycles, cpu, wall = np.sum(costs, axis=0)
+    length = estimate(np.concatenate(lengths)).describe()
+    return f"{length} | {1000 * cpu / cycles:.2f} ms | {cycles / wall:,.0f}"
+
+
+def one_joining(server: list[Any], player: Path, episodes: int) -> tuple[list[int], Any]:
+    """The lengths, and the cycles, processor's time and time from the first episode's end to the last's."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         is_ours = len(server) > 1
@@ -80,9 +91,7 @@ def real_players(server: list[Any], player: Path, episodes: int) -> str:
             while len(lengths := lengths_in(folder)) < least:
                 time.sleep(0.5)
             marks.append((sum(lengths), cpu_seconds(process), time.monotonic()))
-        cycles, cpu, wall = np.diff(marks, axis=0)[0]
-        length = estimate(np.array(lengths[:episodes])).describe()
-        return f"{length} | {1000 * cpu / cycles:.2f} ms | {cycles / wall:,.0f}"
+        return lengths[:episodes], np.diff(marks, axis=0)[0]
 
 
 def our_keepers(server: Path, player: Path, keepers: str, episodes: int, max_cycles: int) -> str:
