@@ -32,6 +32,7 @@ _QUICK_TO_COMPILE = tuple(
         "envs.tape",
         "players.command_box",
         "qsr",
+        "logic",
         "policies.learned",
         "learning",
     )
@@ -76,10 +77,8 @@ _MORE_SOURCES = {
     "observers": ("rcss/*.py", "observers/**/*.py"),
     "network": ("rcss/*.py", "network/**/*.py"),
     "qsr": ("qsr/*.py",),
-    "policies.learned": (
-        "qsr/*.py",
-        "policies/learned/**/*.py",
-    ),
+    "logic": ("logic/kernels/*.py",),
+    "policies.learned": ("qsr/*.py", "logic/kernels/*.py", "policies/learned/**/*.py"),
     "learning": ("qsr/*.py", "policies/learned/**/*.py", "learning/**/*.py"),
 }
 _DIGESTS = {folder: source_digest(*_SIMULATOR, *more) for folder, more in _MORE_SOURCES.items()}

@@ -36,15 +36,15 @@ class Plug:
         socket.function, socket.own = self._function, self._own.__array_interface__["data"][0]
 
 
-def call(socket: Socket, model: Any, mind: Any, tracks: Any, row: Any) -> None:
-    """Have what is plugged in write a row from a player's beliefs."""
+def call(socket: Socket, *arguments: Any) -> None:
+    """Call what is plugged in, with up to five records and arrays."""
     raise NotImplementedError("only compiled code can call by address")
 
 
-type_callable(call)(lambda context: lambda socket, model, mind, tracks, row: types.none)
+type_callable(call)(lambda context: lambda socket, a, b=None, c=None, d=None, e=None: types.none)
 
 
-@lower_builtin(call, types.Record, types.Record, types.Record, types.Array, types.Array)  # type: ignore[untyped-decorator]
+@lower_builtin(call, types.Record, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
 def _lower_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kinds, convention = signature.args, context.call_conv
     function, own = (

@@ -1,13 +1,14 @@
 """From a seat's script or action to the commands that its player sends."""
 
-from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of, model_of
+from keepaway.envs.seats import NO_SKILL, Desk, Game, Seat, Setup, action_of, model_of, percepts_of
 from keepaway.hints import rarely
-from keepaway.jit import pasted
+from keepaway.jit import kernel, pasted
 from keepaway.lanes import toward_zero
 from keepaway.overrides import overridable
 from keepaway.players.command_box import read_commands
 from keepaway.players.mind import Mind, Tracks, last_sent
 from keepaway.players.model import Model
+from keepaway.players.percepts import is_fresh
 from keepaway.players.skills import SKILL_COUNT, perform, plan, size_up
 from keepaway.players.talk import compose_report
 from keepaway.plugs import call
@@ -16,7 +17,7 @@ from keepaway.policies.interface import COMMANDS, MACRO, SKILLS
 from keepaway.policies.roles import choice_of, must_choose, scripted_skill
 from keepaway.records import Rows
 from keepaway.sim.ball_play import kick
-from keepaway.sim.commands import DASH, KICK, TURN, Command
+from keepaway.sim.commands import DASH, KICK, NOTHING, TURN, Command
 from keepaway.sim.geometry import clamp
 from keepaway.sim.hearing import carry_voices, speak
 from keepaway.sim.params import Params
@@ -69,12 +70,18 @@ def bare_commands(model: Model, seat: Seat, game: Game, index: int) -> tuple[Com
 @pasted
 def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> tuple[Command, float]:
     mind, tracks = game.minds[index], game.tracks[index]
+    if seat.level == COMMANDS:
+        desk.deeds.skills[index] = desk.deeds.choices[index] = NO_SKILL
+        if rarely(seat.paced) and not _is_due(seat, game, index):
+            return Command(NOTHING, 0.0, 0.0), 0.0
     if rarely(seat.script == PLUGGED) and (
         seat.level != MACRO or must_choose(mind, tracks, size_up(model, mind, tracks))
     ):
-        call(seat.pilot, model, mind, tracks, action_of(game, seat))
+        if seat.hands_percepts:
+            call(seat.pilot, model, mind, tracks, action_of(game, seat), percepts_of(game, seat))
+        else:
+            call(seat.pilot, model, mind, tracks, action_of(game, seat))
     if seat.level == COMMANDS:
-        desk.deeds.skills[index] = desk.deeds.choices[index] = NO_SKILL
         return bare_commands(model, seat, game, index)
     situation, answer = size_up(model, mind, tracks), int(game.actions[seat.action_start])
     plan(model, mind, tracks, situation)
@@ -85,6 +92,13 @@ def _commands(model: Model, seat: Seat, game: Game, index: int, desk: Desk) -> t
     desk.deeds.skills[index] = skill
     desk.deeds.choices[index] = choice_of(mind, skill) if must_choose(mind, tracks, situation) else NO_SKILL
     return whole_commands(model, mind, tracks, situation, skill)
+
+
+@kernel
+def _is_due(seat: Seat, game: Game, index: int) -> bool:
+    if game.players[index].eyes.synchronous:
+        return is_fresh(percepts_of(game, seat))
+    return game.minds[index].sent_kind == NOTHING
 
 
 @pasted

@@ -219,16 +219,20 @@ class Batch:
     def _layout(self, observations: str, actions: str) -> Layout:
         return Layout(self._sport, self.setup.model, self._sizes, observations, actions)
 
-    def _give_action_row(self, seat: Seat, level: int) -> None:
+    def _give_action_row(self, seat: Seat, level: int, memory: int = 0) -> None:
         seat.level, seat.action_start = level, self.seats["action_end"].max()
-        seat.action_end = seat.action_start + (len(self._sport.command_names) if level == COMMANDS else 1)
+        width = len(self._sport.command_names) if level == COMMANDS else 1
+        seat.action_end = seat.action_start + width + memory
 
     def _seat_pupils(self) -> None:
         """The loop plays them without Python, and without a first glimpse, as it does the scripts."""
         for slot, pupil in self._pupils.items():
             seat = self.seats[slot]
             seat.script, seat.skills = PLUGGED, self._layout("features", pupil.actions).skills(slot).ravel()
-            self._give_action_row(seat, LEVELS[pupil.actions])
+            seat.hands_percepts, seat.paced = pupil.takes_percepts, pupil.is_paced
+            self._give_action_row(seat, LEVELS[pupil.actions], pupil.memory_width)
+            if pupil.observations == "see":
+                self._keep_percepts_of(seat)
 
     def _seat_commanding_scripts(self, options: Options) -> None:
         """Those that use no skills draw their commands, or read them from their percepts."""
@@ -238,6 +242,7 @@ class Batch:
                 if seat.script == RANDOM_COMMANDS:
                     self._give_action_row(seat, COMMANDS)
                 else:
+                    seat.paced = True
                     self._keep_percepts_of(seat)
 
     def _seat_parties(self, options: Options) -> dict[Any, Party]:

@@ -49,6 +49,8 @@ class Seat(Record):
 
     script: int  # A built-in policy, OUTSIDE or PLUGGED.
     pilot: Socket  # What writes the action of a PLUGGED seat.
+    hands_percepts: bool  # Whether the pilot is also given the seat's percepts.
+    paced: bool  # Whether it acts only as often as synchronous eyes see, which is every 200 ms.
     level: int  # What it is asked for: MACRO, SKILLS or COMMANDS.
     shown: int  # What it is shown: FEATURES, BELIEF, SEE or QSR.
     viewer: Socket  # What writes the observation QSR.
@@ -58,7 +60,7 @@ class Seat(Record):
     view_end: int  # After it come the columns about the match.
     observation_end: int
     action_start: int
-    action_end: int
+    action_end: int  # A pilot may keep its memory after its action.
     # Its raw senses are kept among the observations if it is shown them, or if they are recorded.
     keeps_percepts: bool
     percepts_start: int

@@ -109,6 +109,8 @@ def clear_seat(setup: Setup, seat: Seat, game: Game, index: int, glimpsed: bool)
     forget_everything(mind, tracks)
     if seat.keeps_percepts and not (glimpsed and seat.shown == SEE):
         forget_picture(percepts_of(game, seat))
+    for column in range(seat.action_start, seat.action_end if seat.hands_percepts else 0):
+        game.actions[column] = 0.0
 
 
 @kernel

@@ -15,7 +15,6 @@ from keepaway.players.command_box import read_soccer_commands
 from keepaway.players.features import Row, write_features
 from keepaway.players.mind import forget_everything
 from keepaway.players.model import Model
-from keepaway.players.percepts import is_fresh
 from keepaway.players.soccer.beliefs import follow_play
 from keepaway.players.soccer.lineup import kick_off_spot
 from keepaway.players.soccer.mind import SoccerMind, Standing, hear_referee
@@ -139,10 +138,7 @@ def _bare_commands(model: Model, seat: SoccerSeat, game: Soccer, index: int) -> 
             game.actions[column] = spread(mind.chance, 1.0)
     if seat.script == RANDOM_COMMANDS or seat.script >= OUTSIDE:
         return read_soccer_commands(model, action_of(game, seat))
-    # Krislet acts every 200 ms, which is as often as synchronous eyes see.
-    picture = percepts_of(game, seat)
-    is_due = is_fresh(picture) if game.players[index].eyes.synchronous else mind.sent_kind == NOTHING
-    return classic_command(model, seat.script, picture) if is_due else Command(NOTHING, 0.0, 0.0), 0.0
+    return classic_command(model, seat.script, percepts_of(game, seat)), 0.0
 
 
 @overrides(acting.send, SoccerWorld)

@@ -14,9 +14,16 @@ from keepaway.records import zeros
 
 
 class Performer:
-    """It has all that a user's policy must have. If it `is_compiled`, the loop plays it through a `plug`."""
+    """It has all that a user's policy must have. If it `is_compiled`, the loop plays it through a `plug`.
+
+    Attributes:
+        takes_percepts: whether its plug is given the percepts, after the action.
+        memory_width: the columns after the action that such a plug may keep for a player. They start at 0.
+        is_paced: whether it gives commands only as often as synchronous eyes see.
+    """
 
     setting: Setting
+    takes_percepts, memory_width, is_paced = False, 0, False
 
     @property
     def observations(self) -> str:
@@ -48,6 +55,7 @@ class Performer:
         raise NotImplementedError
 
 
-def seat_plug(steer: Any, program: Any, setting: Setting) -> Plug:
-    """`steer` is an entry of (program, model, mind, tracks, action)."""
-    return Plug(steer, program, setting.models[0], setting.minds(), zeros(Track, 1), np.zeros(1, np.float32))
+def seat_plug(steer: Any, program: Any, setting: Setting, takes_percepts: bool = False) -> Plug:
+    """`steer` is an entry of (program, model, mind, tracks, action), and perhaps percepts."""
+    rows = [np.zeros(1, np.float32)] * (1 + takes_percepts)
+    return Plug(steer, program, setting.models[0], setting.minds(), zeros(Track, 1), *rows)

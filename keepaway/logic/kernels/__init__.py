@@ -1,0 +1,1 @@
+"""The compiled part: a small Prolog machine, and the search for thresholds."""
