@@ -28,12 +28,17 @@ class Plug:
 
     def __init__(self, function: Any, own: Any, *examples: Any) -> None:
         """`examples` are arguments of the types that `call` will be given."""
-        self._own = own
+        self.own, self._kept = own, list[Plug]()
         compiled = function.get_compile_result(types.none(*map(numba.typeof, (own, *examples))))
         self._function = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
+    def keeping(self, other: "Plug") -> "Plug":
+        """Keep a plug that is plugged into its own record."""
+        self._kept.append(other)
+        return self
+
     def plug_into(self, socket: Socket) -> None:
-        socket.function, socket.own = self._function, self._own.__array_interface__["data"][0]
+        socket.function, socket.own = self._function, self.own.__array_interface__["data"][0]
 
 
 def call(socket: Socket, *arguments: Any) -> None:

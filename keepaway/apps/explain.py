@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from keepaway import __version__, checks
+from keepaway.apps.cloning import team_of
 from keepaway.apps.compare import check_plot_format
-from keepaway.apps.imitate import team_of
+from keepaway.apps.reacting import Listing, lessons_for
 from keepaway.apps.result import Stages, silently
 from keepaway.apps.run import run
 from keepaway.checks import InputError, printable
@@ -24,6 +25,7 @@ from keepaway.policies.learned.actors import Recovering
 from keepaway.policies.learned.anchored.surroundings import RACING
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.pupil import Pupil
+from keepaway.policies.learned.reactive.policy import Reactive
 from keepaway.sim.params import resolve
 from keepaway.sim.task import SIDES
 
@@ -79,11 +81,11 @@ def explain(
     depth: int = 3,
     seed: int = 0,
     progress: Stages | None = None,
-) -> Explanation:
+) -> Any:
     """Describe a clone's choices as small trees, with the features that matter. See docs/explain.md.
 
     Args:
-        policy: a clone, or its .npz.
+        policy: a clone, rules or cases, or a file of one. Rules are given as Prolog and in words.
         data: traces or logs with the states to ask it about. With none, it plays its own game.
         team, players, episodes: as for `score`.
         depth: the most tests on the way to a move.
@@ -93,6 +95,9 @@ def explain(
     clone, sources, progress = _as_clone(policy), sources_in(data), progress or silently
     if not data and (team is not None or episodes is not None):
         raise InputError("team and episodes pick from a trace or a log, so give one or leave them out")
+    if isinstance(clone, Reactive):
+        whom = {"team": team, "players": players, "episodes": episodes}
+        return Listing(clone, lessons_for(clone, sources, whom, seed) if data else None)
     watched = (
         team or clone.setting.team,
         (clone.watched if data else clone.players or None) if players is None else players,
@@ -119,11 +124,11 @@ def explain(
     return Explanation(portraits, about | states | {"region": region})
 
 
-def _as_clone(policy: Any) -> Clone:
+def _as_clone(policy: Any) -> Clone | Reactive:
     """A file of Python is refused by its name, without being run."""
     is_name = isinstance(policy, str | PathLike)
     found = load_policy(policy) if is_name and names_a_learned_policy(str(policy)) else policy
-    if isinstance(found, Clone):
+    if isinstance(found, Clone | Reactive):
         return found
     name = policy if is_name else policy.name if isinstance(policy, Policy) else f"<{type(policy).__name__}>"
     raise InputError(

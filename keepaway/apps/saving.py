@@ -18,9 +18,10 @@ def free_destination(given: str | PathLike[str], overwrite: object) -> Path:
     return path
 
 
-def policy_destination(given: object, overwrite: object) -> Path:
-    if not isinstance(given, str | PathLike) or not str(given).lower().endswith(".npz"):
-        raise InputError(f"a policy's file must end in .npz, and {str(given)!r} does not")
+def policy_destination(given: object, overwrite: object, has_rules: bool = False) -> Path:
+    endings = (".npz", ".pl")[: 1 + has_rules]
+    if not isinstance(given, str | PathLike) or not str(given).lower().endswith(endings):
+        raise InputError(f"a policy's file must end in {' or '.join(endings)}, and {str(given)!r} does not")
     return free_destination(given, overwrite)
 
 

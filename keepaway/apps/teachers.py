@@ -144,7 +144,10 @@ class Start:
 def _clone(data: Sequence[Any], course: Course, level: str, progress: Stages, **whom: Any) -> Learned[Any]:
     decides = course.setting.role == "keeper" and level != "commands"
     level = "decision" if decides else "command"
-    return imitate(*data, team=course.team, progress=progress, level=level, seed=course.seed, **whom)
+    clone: Learned[Any] = imitate(
+        *data, team=course.team, progress=progress, level=level, seed=course.seed, **whom
+    )
+    return clone
 
 
 def _is_data(source: object) -> bool:

@@ -33,7 +33,7 @@ def _soccer_flag(text: str, default: str, metavar: str) -> Any:
     return flag(text, default, metavar, "With --game soccer")
 
 
-_TEAMS = "formation, krislet, krislet2, sprinter, random, an .npz or file.py:Name; or one each: a,b,c."
+_TEAMS = "formation, krislet, krislet2, sprinter, random, an .npz, .pl or file.py:Name; or one each: a,b,c."
 
 Game = Annotated[str | None, _game_flag("keepaway or soccer.", "keepaway", "NAME")]
 Left = Annotated[str | None, _soccer_flag(_TEAMS, "formation", "POLICY")]
@@ -61,10 +61,12 @@ Vision = Annotated[
 ]
 Keepers = Annotated[
     str | None,
-    _game_flag("hand, hold, random, learned, an .npz or file.py:Name; or one each: a,b,c.", "hand", "POLICY"),
+    _game_flag(
+        "hand, hold, random, learned, an .npz, .pl or file.py:Name; or one each: a,b,c.", "hand", "POLICY"
+    ),
 ]
 Takers = Annotated[
-    str | None, _game_flag("hand, press, an .npz or file.py:Name; or one each: a,b.", "hand", "POLICY")
+    str | None, _game_flag("hand, press, an .npz, .pl or file.py:Name; or one each: a,b.", "hand", "POLICY")
 ]
 Actions = Annotated[
     str | None, _game_flag("macro, kicks, skills or commands. A policy brings its own.", "macro", "NAME")
@@ -105,6 +107,10 @@ Overlay = Annotated[
     str | None, Option(help="Draw what a player sees and believes, such as keeper_0.", metavar="PLAYER")
 ]
 Record = Annotated[Path | None, Option(help="Record every cycle to a folder, as a trace.", metavar="DIR")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", help="The method's settings.", metavar="NAME=VALUE", rich_help_panel="How to learn"),
+]
 Percepts = Annotated[bool, Option("--percepts", help="Record the players' raw senses too.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 Rcl = Annotated[Path | None, Option(help="The .rcl of an .rcg, if it is not beside it.", metavar="FILE")]

@@ -16,6 +16,7 @@ from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.convert import convert_command
 from keepaway.cli.explain import explain_command
+from keepaway.cli.induce import induce_command
 from keepaway.cli.info import info
 from keepaway.cli.learning import imitate_command, score_command
 from keepaway.cli.network import connect_command, serve_command
@@ -200,6 +201,7 @@ def _compare(
 app.command("imitate")(imitate_command)
 app.command("score")(score_command)
 app.command("explain")(explain_command)
+app.command("induce")(induce_command)
 app.command("train")(train_command)
 app.command()(info)
 app.command("convert")(convert_command)

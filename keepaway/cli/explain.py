@@ -13,7 +13,7 @@ from keepaway.cli import output
 
 def explain_command(
     context: Context,
-    policy: Annotated[str, Argument(help="A clone's .npz.", metavar="POLICY")],
+    policy: Annotated[str, Argument(help="An .npz from imitate, or a .pl.", metavar="POLICY")],
     data: Annotated[
         list[Path] | None,
         Argument(
@@ -28,7 +28,7 @@ def explain_command(
     plot: Annotated[Path | None, Option(help="Draw it all as a .png, .pdf or .svg.", metavar="FILE")] = None,
     json: flags.Json = False,
 ) -> None:
-    """Say what a clone has learned: its trees in words, the features that matter, its moves and places."""
+    """Say what a policy has learned: its rules, or its trees, the features that matter and its moves."""
     from keepaway.apps.explain import explain  # It imports scikit-learn.
 
     if plot:

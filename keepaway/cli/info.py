@@ -40,7 +40,7 @@ def info(
 
 
 def policy_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    yield from _clone_lines(report) if report["kind"] == "clone" else _trained_lines(report)
+    yield from {"clone": _clone_lines, "trained": _trained_lines}.get(report["kind"], _reactive_lines)(report)
     yield "Plays", "in the compiled loop" if report["compiled"] else "from Python, on one thread"
     yield (
         "Try",
@@ -67,6 +67,19 @@ def _trained_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     )
     yield "Practice", f"{report['steps']:,} steps, in {report['cycles']:,} cycles"
     yield "Chooses", f"{report['actions']} from {report['observations']}"
+
+
+def _reactive_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    kind, pace = report["kind"], {"picture": ", once for each", "cycle": ""}[report["pace"]]
+    senses = "pictures" if report["senses"] == "picture" else "beliefs"
+    yield kind.title(), f"{report[kind]:,}, from {senses} to {report['level']}s{pace}"
+    if report["examples"]:
+        yield "Data", f"{report['examples']:,} scenes of {', '.join(report['data'])}"
+        yield (
+            "Method",
+            " ".join([report["method"], *(f"{name}={own}" for name, own in report["settings"].items())]),
+        )
+    yield "Read", shlex.join(["keepaway", "explain", report["policy"]])
 
 
 def _clone_lines(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -11,16 +11,20 @@ from keepaway.cli import arguments as flags
 from keepaway.cli import output
 from keepaway.cli.info import policy_lines
 
+_MOST_COLUMNS = 8  # Of confusions. More are in the plot and the JSON.
 _METHODS = (
-    "forest, tree, boosted, svm, bayes, bayes-net, knn-neighbourhood, knn-hamming, knn-euclidean, network or "
-    "network-pca."
+    "forest, tree, boosted, svm, bayes, bayes-net, knn-neighbourhood, knn-hamming, knn-euclidean, network, "
+    "network-pca, rules, descriptive or cases."
 )
 
 
 def imitate_command(
     context: Context,
     data: flags.Data,
-    out: Annotated[Path, Option("--output", "-o", help="The policy's file, an .npz.", metavar="POLICY")],
+    out: Annotated[
+        Path,
+        Option("--output", "-o", help="The policy's file: an .npz, or for rules a .pl.", metavar="POLICY"),
+    ],
     game: Annotated[str | None, flags.flag("keepaway or soccer.", "the data's own", "NAME")] = None,
     team: flags.Team = None,
     players: flags.Players = None,
@@ -34,7 +38,9 @@ def imitate_command(
     parameters: Annotated[
         str | None, flags.how("anchors, fixed or simulated.", "anchors, or fixed for people")
     ] = None,
-    history: Annotated[int | None, flags.how("States in a row of qsr or metric.", "1", "N")] = None,
+    history: Annotated[
+        int | None, flags.how("States in a row of qsr or metric, or in reach of a rule.", "1", "N")
+    ] = None,
     time: Annotated[str | None, flags.how("Of the history: simulation or collapsed.", "simulation")] = None,
     calculi: Annotated[
         str | None, flags.how("Of qsr, such as 'sectors=8 rings=1,3,9 qtc=off'.", "all", "SETTINGS")
@@ -42,12 +48,16 @@ def imitate_command(
     beliefs: Annotated[
         str | None, flags.how("For a log: logged states, rebuilt beliefs, or the best in play.", "best")
     ] = None,
+    background: Annotated[
+        Path | None, flags.how("For rules: a Prolog file with your own predicates and modes.", "none", "FILE")
+    ] = None,
+    settings: flags.Settings = None,
     seed: flags.Seed = None,
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:
     """Learn a policy that plays like the players in traces or logs."""
-    from keepaway.apps.imitate import imitate  # It imports scikit-learn.
+    from keepaway.apps.imitate import imitate  # It imports pyarrow.
 
     with output.stages() as progress:
         clone = imitate(*data, output=out, progress=progress, **flags.given(context, "data", "out", "json"))
@@ -62,7 +72,7 @@ def imitate_command(
 def score_command(
     context: Context,
     policy: Annotated[
-        str, Argument(help="A clone's .npz, a built-in name, or file.py:Name.", metavar="POLICY")
+        str, Argument(help="An .npz or .pl, a built-in name, or file.py:Name.", metavar="POLICY")
     ],
     data: flags.Data,
     team: flags.Team = None,
@@ -70,6 +80,9 @@ def score_command(
     episodes: flags.Span = None,
     beliefs: Annotated[
         str | None, flags.flag("For a log: logged states or rebuilt beliefs.", "logged", "NAME")
+    ] = None,
+    classes: Annotated[
+        str | None, flags.flag("kinds of command, or qualitative, such as turn_left.", "kinds", "NAME")
     ] = None,
     folds: Annotated[
         int | None, Option(help="Cross-validate: learn the clone anew N times.", metavar="N")
@@ -97,9 +110,10 @@ def score_command(
         output.print_json(report)
         return
     episodes_scored = f"{report['episodes']:,} episodes" + f", held out in {folds} folds" * bool(folds)
-    source = {"recorded": "recorded beliefs", "logged": "the logged states", "rebuilt": "rebuilt beliefs"}[
-        report["beliefs"]
-    ]
+    source = {"logged": "the logged states", "pictures": "pictures"}.get(
+        report["beliefs"], f"{report['beliefs']} beliefs"
+    )
+    confused = report["per_class"] if len(report["per_class"]) <= _MOST_COLUMNS else ()
     output.print_lines(
         [
             ("Policy", report["policy"]),
@@ -116,13 +130,13 @@ def score_command(
     )
     print()
     output.print_table(
-        ["Teacher", "Count", "Precision", "Recall", "F1", *(f"As {name}" for name in report["per_class"])],
+        ["Teacher", "Count", "Precision", "Recall", "F1", *(f"As {name}" for name in confused)],
         (
             [
                 name,
                 f"{row['count']:,}",
                 *(f"{row[key]:.3f}" for key in ("precision", "recall", "f1")),
-                *(f"{n:,}" for n in counts),
+                *(f"{n:,}" for n in counts[: len(confused)]),
             ]
             for (name, row), counts in zip(report["per_class"].items(), report["confusion"], strict=True)
         ),

@@ -44,15 +44,7 @@ def train_command(
         flags.how("For ppo: macro, kicks, skills or commands.", "kicks; skills for takers; macro in soccer"),
     ] = None,
     observations: Annotated[str | None, flags.how("For ppo: features or belief.", "by the actions")] = None,
-    settings: Annotated[
-        list[str] | None,
-        Option(
-            "--set",
-            help="The method's settings, such as units=128.",
-            metavar="NAME=VALUE",
-            rich_help_panel="How to learn",
-        ),
-    ] = None,
+    settings: flags.Settings = None,
     game: flags.Game = None,
     left: flags.Left = None,
     right: flags.Right = None,

@@ -32,11 +32,12 @@ from keepaway.records import DTYPES
 from keepaway.sim.commands import DASH
 from keepaway.sim.params import Params
 from keepaway.sim.state import LEFT, RIGHT
-from keepaway.sim.task import KEEPAWAY
+from keepaway.sim.task import GAMES, KEEPAWAY
 
 Data = Source | list[Source] | tuple[Source, ...]
 
 MOST_ROWS = 500_000
+_FOR_LSF = ", or use the method rules or cases"
 TEAMS = {"keepers": LEFT, "takers": RIGHT, "left": LEFT, "right": RIGHT}
 
 
@@ -66,11 +67,11 @@ class Gathering:
             raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
         self.names = ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
         traces = [_playable(name, load_trace(source)) for name, source in zip(self.names, data, strict=True)]
-        games = [*map(_game_of, traces)]
+        games = [*map(game_options_of, traces)]
         self.game, self.has_logs = games[0], any(trace.header.options is None for trace in traces)
         for name, game in zip(self.names, games, strict=True):
             check_same_game(name, game, self.names[0], self.game)
-        watched = [_watched(trace, team, players) for trace in traces]
+        watched = [watched_in(trace, team, players) for trace in traces]
         if len({Member.named(name).side for names in watched for name in names}) > 1:
             raise InputError(
                 "the players to watch must all be keepers, or all takers, or in soccer all on one side"
@@ -81,8 +82,8 @@ class Gathering:
             for trace, names in zip(traces, watched, strict=True)
             for name in names
         )
-        picked = _picked(traces, episodes, max(map(len, watched)))
-        self._shares, self._logs = [*map(_Share, traces, games, picked, watched)], dict[int, int]()
+        chosen = picked(traces, episodes, max(map(len, watched)))
+        self._shares, self._logs = [*map(_Share, traces, games, chosen, watched)], dict[int, int]()
         for share in self._shares:
             _note_other_commands(share)
 
@@ -120,6 +121,11 @@ def sources_in(data: Sequence[Data]) -> list[Source]:
     return [source for each in data for source in (each if isinstance(each, list | tuple) else [each])]
 
 
+def check_game(name: str, own: str, wanted: str | None) -> None:
+    if wanted is not None and checks.choice("game", wanted, GAMES) != own:
+        raise InputError(f"{name} is of {own}, and not of {wanted}")
+
+
 def check_same_game(name: str, game: dict[str, Any], other_name: str, other: dict[str, Any]) -> None:
     ours, theirs = (
         {"game": each.get("game", KEEPAWAY), "task": each["task"], "vision": each["vision"]} | _physics(each)
@@ -142,7 +148,10 @@ def _physics(game: dict[str, Any]) -> dict[str, Any]:
 def _playable(name: str, trace: Trace) -> Trace:
     header = trace.header
     if header.source not in ("simulation", "rcg"):
-        raise InputError(f"{name} is an .{header.source}, which has no positions; give the game's .rcg")
+        raise InputError(
+            f"{name} is an .{header.source}, which has no positions; give the game's .rcg"
+            + _FOR_LSF * (header.source == "lsf")
+        )
     if len({Member.named(player).side for player in header.players}) < 2 and not header.options:
         teams = "keepers and takers" if header.game == KEEPAWAY else "left and right"
         raise InputError(f"{name} lacks a team: it takes both {teams}")
@@ -151,7 +160,7 @@ def _playable(name: str, trace: Trace) -> Trace:
     return trace
 
 
-def _game_of(trace: Trace) -> dict[str, Any]:
+def game_options_of(trace: Trace) -> dict[str, Any]:
     options = trace.header.options
     if options is None:
         widths = trace.frames([column := f"{trace.players[0]}_view_width"])[column]
@@ -162,7 +171,7 @@ def _game_of(trace: Trace) -> dict[str, Any]:
     return {name: options[name] for name in sport_of(trace.header.game).game_options}
 
 
-def _watched(trace: Trace, team: object, players: object) -> list[str]:
+def watched_in(trace: Trace, team: object, players: object) -> list[str]:
     """Left open, they are the people who played, or else the keepers or the left team."""
     header = trace.header
     teams = {name: side for name, side in zip(header.teams[::-1], (RIGHT, LEFT), strict=True) if name}
@@ -185,7 +194,7 @@ def _watched(trace: Trace, team: object, players: object) -> list[str]:
     return [name for name in header.players if name in chosen]
 
 
-def _picked(traces: Sequence[Trace], span: object, players: int) -> list[NDArray[np.int64]]:
+def picked(traces: Sequence[Trace], span: object, players: int) -> list[NDArray[np.int64]]:
     """For each trace, the labels of its episodes in `span`, which counts through all of them."""
     found = [
         (place, episode.label, len(episode))

@@ -18,13 +18,15 @@ class Scores:
     """Labels are places in `names`. A ratio with nothing to divide by is 0.
 
     Attributes:
-        macro_f1: the mean over the classes that occur or are predicted.
+        macro_f1: the mean over the classes that occur, and unless `only_true` those that are predicted.
         mcc: Matthews' correlation coefficient.
         precision, recall, f1, counts: for each class. `counts` are of the true labels.
         confusion: rows are true classes, and columns predicted ones.
     """
 
-    def __init__(self, true: Indices, predicted: Indices, names: Sequence[str]) -> None:
+    def __init__(
+        self, true: Indices, predicted: Indices, names: Sequence[str], only_true: bool = False
+    ) -> None:
         if not len(true):
             raise InputError("there are no rows to score")
         self.names, labels = tuple(names), np.arange(len(names))
@@ -37,7 +39,7 @@ class Scores:
                 true, predicted, labels=labels, zero_division=0
             )
         self.counts = self.confusion.sum(axis=1)
-        self.macro_f1 = float(self.f1[self.counts + self.confusion.sum(axis=0) > 0].mean())
+        self.macro_f1 = float(self.f1[self.counts + self.confusion.sum(axis=0) * (not only_true) > 0].mean())
 
     def report(self) -> dict[str, Any]:
         """In JSON's types. `per_class` is by name, and in the order of the confusion matrix."""

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from keepaway.checks import InputError
 from keepaway.envs.layout import Layout
 from keepaway.learning.decisions import decisions_in
 from keepaway.learning.examples import Examples
@@ -31,11 +30,6 @@ class Questions(NamedTuple):
 
 
 def questions_for(policy: Policy, examples: Examples) -> Questions:
-    if policy.actions == "skills" or policy.observations == "see":
-        raise InputError(
-            f"{policy.name} goes from {policy.observations} to {policy.actions}. "
-            "Only macro actions and commands can be scored, and not from percepts"
-        )
     if policy.actions == "commands":
         examples = examples[~examples.waits] if examples.waits.any() else examples
         return Questions(examples, examples.kinds - DASH, tuple(COMMAND_KINDS.values()))
@@ -62,22 +56,37 @@ def pupils_answers(pupil: Pupil, examples: Examples) -> Indices:
 
 
 def _asked(policy: Policy, examples: Examples) -> Indices:
-    """One with memory is led through each run a cycle at a time."""
+    actions = actions_for(policy, examples)
+    if policy.actions != "commands":
+        return np.asarray(actions.astype(np.intp) % examples.setting.choices)  # Whatever a kick's style.
+    return np.asarray(actions[:, : len(COMMAND_KINDS)].argmax(axis=1))
+
+
+def actions_for(policy: Policy, examples: Examples) -> Any:
     setting, shown = examples.setting, observed(policy.observations, examples.setting, examples.beliefs)
+    if not isinstance(policy, Clone):
+        return actions_of(policy, setting, shown, examples.runs, examples.beliefs[:, HAS_BALL] > 0)
+    actions = np.zeros((len(shown), setting.command_width), np.float32)
+    for player in np.unique(examples.players).tolist():
+        rows, pupil = examples.players == player, policy.pupil_of(player)
+        pupil.reset()
+        actions[rows] = pupil.act(shown[rows], None, np.random.default_rng(0), examples.runs[rows])
+    return actions
+
+
+def actions_of(policy: Policy, setting: Setting, shown: Table, runs: Indices, has_ball: Any = True) -> Any:
+    """One with memory is led through each run a cycle at a time."""
     layout = Layout.of(setting, policy.observations, policy.actions)
-    masks = layout.masks(0)[np.where(examples.beliefs[:, HAS_BALL] > 0, ON_BALL, OFF_BALL)]
+    masks = layout.masks(0)[np.where(np.broadcast_to(has_ball, len(shown)), ON_BALL, OFF_BALL)]
     if isinstance(policy, FromFile) and policy.user.remembers:
         given: Any = []
-        for row, begins in enumerate(np.diff(examples.runs, prepend=-1) != 0):
+        for row, begins in enumerate(np.diff(runs, prepend=-1) != 0):
             if begins:
                 policy.reset([0])
             given.append(policy(shown[row], masks[row]))
     else:
         given = policy(shown, masks)
-    actions = layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
-    if layout.choices:
-        return actions.astype(np.intp) % setting.choices  # Whatever a kick's style.
-    return np.asarray(actions.reshape(len(shown), -1)[:, : len(COMMAND_KINDS)].argmax(axis=1))
+    return layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
 
 
 def observed(view: str, setting: Setting, beliefs: Table) -> Table:

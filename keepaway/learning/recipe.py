@@ -18,6 +18,7 @@ REPRESENTATIONS = ("egocentric", "qsr", "qsr-search", "metric")
 PARAMETERS = ("anchors", "fixed", "simulated")
 TIMES = ("simulation", "collapsed")
 BELIEFS = ("best", "logged", "rebuilt")
+_OTHER_METHODS = ("rules", "descriptive", "cases")  # They have no recipe, but an error should name them.
 _MADE_FOR_RELATIONS = ("bayes", "bayes-net", "knn-neighbourhood", "knn-hamming")
 
 
@@ -38,10 +39,15 @@ class Recipe:
 
     @classmethod
     def checked(cls, given: dict[str, Any]) -> Self:
+        for name in {"settings", "background"} & given.keys():
+            raise InputError(f"{name} is for the methods rules, descriptive and cases")
         for name in given:
             checks.choice("option", name, [field.name for field in fields(cls)])
         raw = cls(**{name: value for name, value in given.items() if value is not None})
-        method, calculi = checks.choice("method", raw.method, LEARNERS), _checked_calculi(raw.calculi)
+        method, calculi = (
+            checks.choice("method", raw.method, [*LEARNERS, *_OTHER_METHODS]),
+            _checked_calculi(raw.calculi),
+        )
         usual = "qsr" if method in _MADE_FOR_RELATIONS or calculi else "egocentric"
         recipe = cls(
             method=method,

@@ -92,7 +92,9 @@ class Code:
         starts = self.place([word for words in compiled for word in words])
         addresses = starts + np.cumsum([0, *map(len, compiled)])[:-1]
         first = self.place(addresses)
-        indexes = [self._index(addresses, [each.head[at + 1] for each in clauses]) for at in range(predicate[1])]
+        indexes = [
+            self._index(addresses, [each.head[at + 1] for each in clauses]) for at in range(predicate[1])
+        ]
         at = self.predicate(predicate)
         self.cells[at : at + 2 + predicate[1]] = first, first + len(clauses), *indexes
 
@@ -139,7 +141,7 @@ class _Translation:
 
     def _fault(self, cause: str, near: str = "") -> InputError:
         place = self._clause.place
-        return place.fault(cause, near) if place else InputError(cause)  # type: ignore[no-any-return]
+        return place.fault(cause, near) if place else InputError(cause)
 
     def _slot(self) -> int:
         slot = c.FRAME_HEAD + len(self._frame)
@@ -160,7 +162,9 @@ class _Translation:
     def _goal(self, goal: Term, cut: int) -> list[int]:
         """`cut` is the slot that a `!` goes back to."""
         if not isinstance(goal, str | tuple):
-            raise self._fault(f"{term_text(goal)} cannot be called: a goal begins with a name", term_text(goal))
+            raise self._fault(
+                f"{term_text(goal)} cannot be called: a goal begins with a name", term_text(goal)
+            )
         predicate, parts = predicate_of(goal), arguments_of(goal)
         if predicate in BUILT_IN:
             return self._built_in(predicate[0], parts, cut)

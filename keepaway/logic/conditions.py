@@ -34,7 +34,7 @@ def _size(probe: Probe) -> float:
 
 
 class Conditions:
-    """A probe with several values has two columns: its least tells if any is below, and its greatest above."""
+    """A probe with several values has two columns: its least value, and its greatest."""
 
     def __init__(self, probes: Sequence[Probe], count: int) -> None:
         columns = [
@@ -59,7 +59,7 @@ class Conditions:
         self._counts = np.zeros((MOST_CODES, 2))
 
     def best(self, rows: Any, gains: Numbers, price: float | None) -> Condition | None:
-        """The one that keeps the greatest sum of gains, less a `price` for its size. With none, the purest."""
+        """The one that keeps the most gain, less a `price` for its size. With none, the purest."""
         if not len(self._codes):
             return None
         found = np.zeros((len(self._codes), 3))
@@ -79,7 +79,7 @@ class Conditions:
         if form == EQUAL or not len(above):
             return low
         high = float(self._values[column][rows][own > code].min())
-        tries = (round(each, digits) + 0.0 for digits in range(-3, 4) for each in ((low + high) / 2, low))
+        tries = (round(each, digits) + 0.0 for digits in range(-3, 4) for each in (low, (low + high) / 2))
         return next((each for each in tries if low <= each < high), low)
 
 

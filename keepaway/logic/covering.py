@@ -31,7 +31,9 @@ def cover(
         seed = (seeds & -seeds).bit_length() - 1
         bottom = saturate(coverage, modes, values_of(seed), settings.i, watch)
         fitting = _fitting_head(coverage, bottom.head)
-        found = Reduction(coverage, bottom, settings, judge).best(positives & fitting, negatives & fitting, watch)
+        found = Reduction(coverage, bottom, settings, judge).best(
+            positives & fitting, negatives & fitting, watch
+        )
         if found:
             positives &= ~found[1]
             yield found[0]
@@ -41,7 +43,9 @@ def cover(
 
 def _fitting_head(coverage: Coverage, head: Sequence[Term]) -> Bits:
     """The examples that have a head's constants, and one value wherever it has one variable."""
-    return coverage.of(("=", own, term) for own, term in zip(coverage.variables, head, strict=True) if own != term)
+    return coverage.of(
+        ("=", own, term) for own, term in zip(coverage.variables, head, strict=True) if own != term
+    )
 
 
 def needed(covers: Sequence[Bits]) -> list[int]:

@@ -1,7 +1,7 @@
 """Learn an ordered list of rules, in which the first that fires gives the answer.
 
-The list is judged whole: by its weighted errors, and a price for each rule and condition. Rules are added while
-that falls, and after each all are gone over again, so that an early choice can be undone.
+The list is judged whole: by its weighted errors, and a price for each rule and condition. Rules are added
+while that falls, and after each all are gone over again, so that an early choice can be undone.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,9 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, head: Head, conditions: Sequence[Condition] = ()) -> "Entry":
-        return cls(head, (*conditions,), np.logical_and.reduce([head.defined, *(each.flags for each in conditions)]))
+        return cls(
+            head, (*conditions,), np.logical_and.reduce([head.defined, *(each.flags for each in conditions)])
+        )
 
     @property
     def size(self) -> float:
@@ -37,7 +39,12 @@ Entries = list[Entry]  # The last always fires.
 
 class ListLearner:
     def __init__(
-        self, heads: list[Head], conditions: Conditions, weights: Numbers, longest: int, rng: np.random.Generator
+        self,
+        heads: list[Head],
+        conditions: Conditions,
+        weights: Numbers,
+        longest: int,
+        rng: np.random.Generator,
     ) -> None:
         """`longest` is the most conditions of a rule."""
         self._heads, self._conditions, self._weights = heads, conditions, weights
@@ -71,11 +78,17 @@ class ListLearner:
     def _gains(self, others: Entries, place: int, head: Head) -> Numbers:
         """What each example would gain if a rule with this head, put in at `place`, fired for it."""
         reached = np.logical_and.reduce([head.defined, *(~entry.fires for entry in others[:place])])
-        return self._weights * (reached * (head.right.astype(np.int8) - self._right(others[place:])))
+        return np.asarray(
+            self._weights * (reached * (head.right.astype(np.int8) - self._right(others[place:])))
+        )
 
     def _with_new_rule(self, entries: Entries, watch: Watch) -> Entries:
         """It goes first or just before the default. Those with most to gain are tried first."""
-        tries = [(place, head, self._gains(entries, place, head)) for place in {0, len(entries) - 1} for head in self._heads]
+        tries = [
+            (place, head, self._gains(entries, place, head))
+            for place in {0, len(entries) - 1}
+            for head in self._heads
+        ]
         best, most = entries, 0.0
         for place, head, gains in sorted(tries, key=lambda each: -each[2].clip(0).sum()):
             if gains.clip(0).sum() - self._price <= most or watch.is_over():
@@ -92,7 +105,9 @@ class ListLearner:
             sides = [np.flatnonzero(entry.fires & side) for side in (gains > 0, gains < 0)]
             if not all(map(len, sides)):
                 return
-            samples = [side[self._rng.integers(step := -(-len(side) // _MOST_ROWS)) :: step] for side in sides]
+            samples = [
+                side[self._rng.integers(step := -(-len(side) // _MOST_ROWS)) :: step] for side in sides
+            ]
             scaled = [gains[own] * (len(side) / len(own)) for side, own in zip(sides, samples, strict=True)]
             found = self._conditions.best(np.concatenate(samples), np.concatenate(scaled), None)
             if not found or found.flags[sides[1]].all():

@@ -65,7 +65,9 @@ def _frequent_parts(
                     new = _Part(query, rows, part.rows)
                     parts |= {rows: new} if is_new else {}
                     # One that tells nothing yet may still lead on through its new variables.
-                    grown += [new] * bool(query.variables and (is_new or query.variables != part.query.variables))
+                    grown += [new] * bool(
+                        query.variables and (is_new or query.variables != part.query.variables)
+                    )
         level = sorted(grown, key=lambda part: -max(_promise(part.rows, own) for own in classes))
     return [*parts.values()]
 
@@ -124,7 +126,11 @@ def _chi_squared(rows: Bits, wider: Bits, positives: Bits) -> float:
     inside, total = rows.bit_count(), wider.bit_count()
     right, all_right = (rows & positives).bit_count(), (wider & positives).bit_count()
     excess = right * total - inside * all_right
-    return total * excess**2 / (inside * (total - inside) * all_right * (total - all_right)) if excess > 0 else 0.0
+    return (
+        total * excess**2 / (inside * (total - inside) * all_right * (total - all_right))
+        if excess > 0
+        else 0.0
+    )
 
 
 def _goals(parts: list[_Part]) -> tuple[Term, ...]:

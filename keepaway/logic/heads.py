@@ -57,13 +57,19 @@ class Head:
         return [formula.probe for formula in self.formulas if formula.probe]
 
     def term(self, arguments: Sequence[Term]) -> Term:
-        return (self.kind.name, *arguments) if arguments and not arguments_of(self.kind.name) else self.kind.name
+        return (
+            (self.kind.name, *arguments) if arguments and not arguments_of(self.kind.name) else self.kind.name
+        )
 
 
 def find_heads(
-    kinds: Sequence[Kind], labels: NDArray[np.intp], numbers: Numbers, probes: Sequence[Probe], rng: np.random.Generator
+    kinds: Sequence[Kind],
+    labels: NDArray[np.intp],
+    numbers: Numbers,
+    probes: Sequence[Probe],
+    rng: np.random.Generator,
 ) -> list[Head]:
-    """`labels` are places in `kinds`, and `numbers` is (examples, arguments). Each kind gets a constant head."""
+    """`labels` are places in `kinds`, and `numbers` is (examples, arguments)."""
     usable, heads = [probe for probe in probes if probe.value and probe.is_single], list[Head]()
     for label in np.unique(labels).tolist():
         kind, own = kinds[label], labels == label
@@ -78,13 +84,20 @@ def find_heads(
 
 
 def _greedy(
-    kind: Kind, own: Flags, numbers: Numbers, tolerances: Sequence[float], probes: list[Probe], rng: np.random.Generator
+    kind: Kind,
+    own: Flags,
+    numbers: Numbers,
+    tolerances: Sequence[float],
+    probes: list[Probe],
+    rng: np.random.Generator,
 ) -> Iterator[Head]:
     left = own.copy()
     for place in range(_MOST_HEADS):
         formulas, right, defined = [], own.copy(), np.ones(len(own), bool)
         for wanted, tolerance in zip(numbers.T, tolerances, strict=False):
-            formulas.append(formula := _best_formula(np.flatnonzero(left & right), wanted, tolerance, probes, rng))
+            formulas.append(
+                formula := _best_formula(np.flatnonzero(left & right), wanted, tolerance, probes, rng)
+            )
             right &= np.abs(formula.values(...) - wanted) <= tolerance
             defined &= formula.probe.holds if formula.probe else True
         if place and (left & right).sum() < max(2, _LEAST_SHARE * own.sum()):
@@ -94,7 +107,9 @@ def _greedy(
             return
 
 
-def _best_formula(rows: Any, wanted: Numbers, tolerance: float, probes: list[Probe], rng: np.random.Generator) -> Formula:
+def _best_formula(
+    rows: Any, wanted: Numbers, tolerance: float, probes: list[Probe], rng: np.random.Generator
+) -> Formula:
     """By consensus among lines through pairs of examples (Fischler and Bolles 1981).
 
     Any line fits two examples, so each part of a formula must earn its place by one more, or by 1%.
@@ -128,7 +143,9 @@ def _simplest(formula: Formula, rows: Any, targets: Numbers, tolerance: float) -
         middle = formula._replace(offset=float(np.round(np.median(targets[fits(formula)]), 2)) + 0.0)
         return middle if fits(middle).sum() >= 0.95 * fits(formula).sum() else formula
     for digits in range(1, 6):
-        slope, offset = (float(f"{number:.{digits}g}") for number in (formula.slope, round(formula.offset, 2)))
+        slope, offset = (
+            float(f"{number:.{digits}g}") for number in (formula.slope, round(formula.offset, 2))
+        )
         if fits(rounded := Formula(offset + 0.0, slope, formula.probe)).sum() >= 0.995 * fits(formula).sum():
             return rounded
     return formula

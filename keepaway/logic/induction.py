@@ -20,7 +20,7 @@ from keepaway.logic.covering import cover, needed
 from keepaway.logic.describing import describe
 from keepaway.logic.modes import CONSTANT, Mode
 from keepaway.logic.problem import SETTING_NAMES, Problem, read_problem
-from keepaway.logic.prover import DEEPEST, Bits, Prover, bits_of
+from keepaway.logic.prover import DEEPEST, Bits, bits_of, troubles_of
 from keepaway.logic.reduction import Judge
 from keepaway.logic.settings import Settings, Watch
 from keepaway.logic.subsumption import without_subsumed
@@ -60,7 +60,10 @@ class Theory:
         return right / (self.positives[1] + self.negatives[1])
 
     def __str__(self) -> str:
-        lines = [f"{rule.clause}  % {rule.positives:,} positive, {rule.negatives:,} negative" for rule in self.rules]
+        lines = [
+            f"{rule.clause}  % {rule.positives:,} positive, {rule.negatives:,} negative"
+            for rule in self.rules
+        ]
         total = "% Together they cover {:,} of {:,} positives and {:,} of {:,} negatives: accuracy {:.3f}."
         return "\n".join([*lines, total.format(*self.positives, *self.negatives, self.accuracy)])
 
@@ -85,7 +88,9 @@ def induce(
     """
     checks.choice("method", method, METHODS)
     own = problem if isinstance(problem, Problem) else read_problem(problem)
-    chosen = replace(own.settings, **{checks.choice("setting", name, SETTING_NAMES): settings[name] for name in settings})
+    chosen = replace(
+        own.settings, **{checks.choice("setting", name, SETTING_NAMES): settings[name] for name in settings}
+    )
     if not own.positives:
         raise InputError("there are no positive examples to learn from")
     learner = _Learner(own, chosen, np.random.default_rng(checks.seed(seed)))
@@ -93,7 +98,7 @@ def induce(
     for head, places in learner.heads().items():
         learner.learn(head, places, method, watch)
     rules, covered = learner.pruned(method == "progol")
-    for limit in (limits := watch.limits + learner.prover.troubles()):
+    for limit in (limits := watch.limits + troubles_of(learner.prover.worker)):
         logging.getLogger("keepaway").warning(limit)
     counts = learner.counts(covered)
     totals = (counts[0], len(own.positives)), (counts[1], len(own.negatives))
@@ -101,7 +106,7 @@ def induce(
 
 
 class _Learner:
-    """Rules that are called are put into the program while they are tried, and for good once they are kept."""
+    """Rules that are called join the program while they are tried, and for good once they are kept."""
 
     def __init__(self, problem: Problem, settings: Settings, rng: np.random.Generator) -> None:
         self._problem, self._settings, self._rng, self.prover = problem, settings, rng, problem.prover()
@@ -136,7 +141,14 @@ class _Learner:
         is_called = head.predicate in {mode.predicate for mode in modes} or _CONSTRAINT in self.prover.clauses
         negatives = coverage.everything ^ positives
         for clause in cover(
-            coverage, modes, rows.__getitem__, positives, negatives, settings, watch, judge if is_called else None
+            coverage,
+            modes,
+            rows.__getitem__,
+            positives,
+            negatives,
+            settings,
+            watch,
+            judge if is_called else None,
         ):
             self._theory.append(clause)
             self._define(clause.head, [])
@@ -144,7 +156,7 @@ class _Learner:
                 coverage.forget()
 
     def _random_rows(self, head: Mode, rows: list[list[Term]]) -> list[list[Term]]:
-        """Each slot is drawn from its values in the examples, for each class that the head's constants make."""
+        """For each choice of the head's constants, the other slots are drawn from the examples."""
         drawn = self._rng.integers(len(rows), size=(self._settings.gsamplesize, len(head.slots))).tolist()
         fixed = [at for at, slot in enumerate(head.slots) if slot.sign == CONSTANT]
         classes = {tuple(row[at] for at in fixed): row for row in rows}.values()
@@ -171,13 +183,17 @@ class _Learner:
 
     def _proved_with(self, clause: Clause, coverage: Coverage, rows: Bits) -> Bits:
         with self._trying(clause):
-            return self.prover.proved(self.prover.code.query(coverage.variables, clause.body), coverage.table, rows)
+            return self.prover.proved(
+                self.prover.code.query(coverage.variables, clause.body), coverage.table, rows
+            )
 
     def _is_consistent(self, clause: Clause) -> bool:
         if _CONSTRAINT not in self.prover.clauses:
             return True
         with self._trying(clause, self._problem.positives):
-            return not self.prover.proved(self.prover.code.query([], [_CONSTRAINT[0]]), self.prover.table([()]), 1)
+            return not self.prover.proved(
+                self.prover.code.query([], [_CONSTRAINT[0]]), self.prover.table([()]), 1
+            )
 
     def counts(self, covered: Bits) -> tuple[int, int]:
         return (covered & self._positives).bit_count(), (covered & ~self._positives).bit_count()
@@ -186,11 +202,15 @@ class _Learner:
         """The rules that are not redundant, and all that they cover."""
         clauses, everything = without_subsumed(self._theory), (1 << len(self._examples)) - 1
         heads = {predicate_of(clause.head) for clause in clauses}
-        recurses = any(predicate_of(goal) in heads for each in clauses for part in each.body for goal in goals_in(part))
+        recurses = any(
+            predicate_of(goal) in heads for each in clauses for part in each.body for goal in goals_in(part)
+        )
         self.prover.worker.deepest = self._settings.depth if recurses else DEEPEST
         queries = (self.prover.code.query([clause.head], clause.body) for clause in clauses)
         covers = [self.prover.proved(query, self._table, everything) for query in queries]
-        kept = needed([bits & self._positives for bits in covers]) if drops_overlaps and not recurses else None
+        kept = (
+            needed([bits & self._positives for bits in covers]) if drops_overlaps and not recurses else None
+        )
         places = range(len(clauses)) if kept is None else kept
         rules = [Rule(clauses[at].tidied(), *self.counts(covers[at])) for at in places]
         return rules, reduce(or_, (covers[at] for at in places), 0)
@@ -203,14 +223,28 @@ def _values(head: Mode, example: Term) -> list[Term]:
 
 
 def _descriptions(
-    coverage: Coverage, modes: Sequence[Mode], rows: list[list[Term]], count: int, settings: Settings, watch: Watch
+    coverage: Coverage,
+    modes: Sequence[Mode],
+    rows: list[list[Term]],
+    count: int,
+    settings: Settings,
+    watch: Watch,
 ) -> list[Clause]:
     """Each choice of the head's constants is a class. The first `count` rows are the positives."""
     mode = coverage.head
     heads = [
-        mode.literal(mode.slots, [v if s.sign == CONSTANT else own for s, v, own in zip(mode.slots, row, coverage.variables, strict=True)])
+        mode.literal(
+            mode.slots,
+            [
+                v if s.sign == CONSTANT else own
+                for s, v, own in zip(mode.slots, row, coverage.variables, strict=True)
+            ],
+        )
         for row in rows
     ]
     distinct = [*dict.fromkeys(heads[:count])]
     classes = [bits_of(np.array([head == each for head in heads[:count]])) for each in distinct]
-    return [Clause(distinct[rule.label], rule.goals) for rule in describe(coverage, modes, classes, settings, watch)]
+    return [
+        Clause(distinct[rule.label], rule.goals)
+        for rule in describe(coverage, modes, classes, settings, watch)
+    ]

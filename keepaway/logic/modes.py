@@ -68,10 +68,13 @@ class Mode:
         return [slot for slot in self.slots if slot.sign != INPUT]
 
     def literal(self, slots: Sequence[Slot], values: Sequence[Term]) -> Term:
-        return substitute(self.goal, {slot.variable: value for slot, value in zip(slots, values, strict=True)})
+        return substitute(
+            self.goal, {slot.variable: value for slot, value in zip(slots, values, strict=True)}
+        )
 
     def text(self, directive: str) -> str:
-        return f":- {directive}({'*' if self.recall == MOST_ANSWERS else self.recall}, {term_text(self.template)})."
+        recall = "*" if self.recall == MOST_ANSWERS else self.recall
+        return f":- {directive}({recall}, {term_text(self.template)})."
 
 
 def _is_mark(term: Term) -> bool:

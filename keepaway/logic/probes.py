@@ -56,7 +56,7 @@ def probes_of(coverage: Coverage, modes: Sequence[Mode], depth: int, watch: Watc
                 watch.note(f"The modes allow over {MOST_PROBES:,} queries, of which the shortest were tried.")
             if tried > MOST_PROBES or watch.is_over():
                 return [*found.values()]
-            values = [variable for variable, kind in query.variables if kind == NUMBER]
+            values: list[Var | None] = [variable for variable, kind in query.variables if kind == NUMBER]
             for probe in (_asked(coverage, query, value) for value in values or [None]):
                 if probe.holds.any() and not (probe.low == probe.high[0]).all():
                     found.setdefault(hash((probe.low.tobytes(), probe.high.tobytes())), probe)

@@ -13,7 +13,16 @@ from keepaway.logic.modes import Mode
 from keepaway.logic.prover import Foreign, Prover, by_predicate
 from keepaway.logic.reading import Place, parse, read_text
 from keepaway.logic.settings import Settings
-from keepaway.logic.terms import CONS, Clause, Predicate, Term, conjuncts, items_of, predicate_of, variables_in
+from keepaway.logic.terms import (
+    CONS,
+    Clause,
+    Predicate,
+    Term,
+    conjuncts,
+    items_of,
+    predicate_of,
+    variables_in,
+)
 from keepaway.logic.writing import term_text
 
 SETTING_NAMES = tuple(each.name for each in fields(Settings))
@@ -66,7 +75,9 @@ class Background:
                 self.settings[name] = value, place
             case _ if predicate_of(goal)[0] not in _HARMLESS:
                 known = "mode, modeh, modeb, determination, set and dynamic"
-                raise place.fault(f"a directive is never run: it can be only {known}, not {term_text(goal):.60}")
+                raise place.fault(
+                    f"a directive is never run: it can be only {known}, not {term_text(goal):.60}"
+                )
 
     def modes_for(self, head: Mode) -> list[Mode]:
         """With no determination for the head, all but its own."""
@@ -116,7 +127,9 @@ class Problem:
                 yield f":- set({name}, {value})."
         yield from (mode.text("modeh") for mode in own.head_modes)
         yield from (mode.text("modeb") for mode in own.body_modes)
-        pairs = {(head.predicate, mode.predicate): 0 for head in own.head_modes for mode in own.modes_for(head)}
+        pairs = {
+            (head.predicate, mode.predicate): 0 for head in own.head_modes for mode in own.modes_for(head)
+        }
         yield from (f":- determination({_indicator(head)}, {_indicator(body)})." for head, body in pairs)
         yield from (f":- dynamic({_indicator(each)})." for each in sorted(own.dynamic))
         yield from (str(clause) for clauses in defined.values() for clause in clauses)
@@ -137,16 +150,20 @@ def read_problem(path: str | PathLike[str]) -> Problem:
     stem = _stem(path)
     background = Background().add(read_text(f"{stem}.b"), f"{stem}.b", Path(stem).parent)
     if unknown := [name for name in background.settings if name not in SETTING_NAMES]:
-        logging.getLogger("keepaway").warning(f"These settings have no effect here: {', '.join(map(term_text, unknown))}.")
+        logging.getLogger("keepaway").warning(
+            f"These settings have no effect here: {', '.join(map(term_text, unknown))}."
+        )
     if any(clause.head == "false" for clause in background.clauses):
-        logging.getLogger("keepaway").warning("Clauses for false have no effect: a constraint's head is aleph_false.")
+        logging.getLogger("keepaway").warning(
+            "Clauses for false have no effect: a constraint's head is aleph_false."
+        )
     negatives = _examples(f"{stem}.n") if Path(f"{stem}.n").exists() else []
     return Problem(background, _examples(f"{stem}.f"), negatives, Settings(**checked_settings(background)))
 
 
 def checked_settings(background: Background) -> dict[str, Any]:
     """Those that `Settings` has."""
-    given = {}
+    given: dict[str, Any] = {}
     for name, (value, place) in background.settings.items():
         if name in SETTING_NAMES:
             given[name] = 10**9 if (name, value) == ("noise", "inf") else value

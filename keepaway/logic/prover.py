@@ -87,7 +87,10 @@ class Prover:
     """
 
     def __init__(
-        self, program: str | Iterable[Clause], declared: Collection[Predicate] = (), foreign: Foreign | None = None
+        self,
+        program: str | Iterable[Clause],
+        declared: Collection[Predicate] = (),
+        foreign: Foreign | None = None,
     ) -> None:
         own = by_predicate(parse(program).clauses if isinstance(program, str) else program)
         self.clauses, self._foreign = _library() | own, foreign
@@ -95,13 +98,15 @@ class Prover:
         self.known = {*BUILT_IN, *self.clauses, *declared, *self.code.foreign}
         self._workers, self._answers = zeros(Worker, 1), np.zeros(1 << 14, np.int64)
         self.worker.deepest, self.worker.most_steps = DEEPEST, MOST_STEPS
-        self.facts = foreign.facts if foreign else np.zeros((0, 0), np.float32)
+        self.facts = foreign.facts if foreign else np.zeros(0, np.float32)
         if foreign:
             foreign.plug.plug_into(self.worker.foreign)
         for predicate, clauses in self.clauses.items():
             if predicate in BUILT_IN or predicate in self.code.foreign:
                 hint = "; is there a comma where a full stop or :- belongs?" * (predicate == (",", 2))
-                raise _fault(clauses[0].place, f"{_named(predicate)} is built in, and cannot be defined{hint}")
+                raise _fault(
+                    clauses[0].place, f"{_named(predicate)} is built in, and cannot be defined{hint}"
+                )
             for clause in clauses:
                 self.check_goals(clause.body, clause.place)
             self.code.define(predicate, clauses)
@@ -115,7 +120,9 @@ class Prover:
             if (name, arity) not in self.known and isinstance(name, str):
                 names = [_named(each) for each in self.known if not each[0].startswith("$")]
                 hint = nearest_names(_named((name, arity)), names).strip()
-                raise _fault(place, f"there is no predicate {_named((name, arity))}{'; ' * bool(hint)}{hint}", name)
+                raise _fault(
+                    place, f"there is no predicate {_named((name, arity))}{'; ' * bool(hint)}{hint}", name
+                )
 
     def ask(self, query: str | Term, most: int = MOST_ANSWERS) -> list[dict[str, Term]]:
         """The answers in Prolog's order, each with the values of the query's variables."""
@@ -123,8 +130,11 @@ class Prover:
         self.check_goals([goal])
         asked = [each for each in variables_in(goal) if not each.name.startswith("_")]
         (answers,) = self.answers([goal], [], asked, self.table([()]), most)
-        self.warn_of_troubles()
-        return [{variable.name: value for variable, value in zip(asked, each, strict=True)} for each in answers]
+        for text in troubles_of(self.worker):
+            logging.getLogger("keepaway").warning(text)
+        return [
+            {variable.name: value for variable, value in zip(asked, each, strict=True)} for each in answers
+        ]
 
     def table(self, rows: Sequence[Sequence[Term]]) -> Cells:
         """Rows of constants, as queries take their inputs."""
@@ -144,7 +154,9 @@ class Prover:
         terms = self.code.terms_in(copied.tolist())
         return [[tuple([next(terms) for _ in asked]) for _ in range(count)] for count in counts.tolist()]
 
-    def run(self, query: list[int], inputs: Cells, outputs: int, rows: Bits, most: int) -> tuple[Any, Any, Cells]:
+    def run(
+        self, query: list[int], inputs: Cells, outputs: int, rows: Bits, most: int
+    ) -> tuple[Any, Any, Cells]:
         """The rows that hold as bytes, the number of answers of each, and all their outputs."""
         code, counts = self.code, np.zeros(len(inputs), np.int32)
         code.reserve(_ROOM + 4 * len(query))
@@ -156,24 +168,22 @@ class Prover:
             if (end := prove(code.cells, self._workers, *arguments)) >= 0:
                 return flags, counts, self._answers[:end]
             if len(self._answers) >= _MOST_COPIED:
-                raise InputError(f"a query's answers have over {_MOST_COPIED:,} parts: lower its mode's recall")
+                raise InputError(
+                    f"a query's answers have over {_MOST_COPIED:,} parts: lower its mode's recall"
+                )
             self._answers = np.zeros(8 * len(self._answers), np.int64)
 
-    def troubles(self) -> list[str]:
-        """Those met since this was last asked."""
-        worker = self.worker
-        texts = {
-            TOO_LONG: f"Some proofs were stopped at the limit of {worker.most_steps:,} steps, and count as failed.",
-            TOO_DEEP: f"Some calls were over {worker.deepest:,} deep, and count as failed: is a recursion endless?",
-            BAD_ARITHMETIC: "Some arithmetic had no result, and counts as failed: a variable was not a number yet, "
-            "or a function was outside its domain.",
-        }
-        met, worker.troubles = worker.troubles, 0
-        return [text for bit, text in texts.items() if met & bit]
 
-    def warn_of_troubles(self) -> None:
-        for text in self.troubles():
-            logging.getLogger("keepaway").warning(text)
+def troubles_of(worker: Any) -> list[str]:
+    """Those that it has met since this was last asked."""
+    texts = {
+        TOO_LONG: f"Some proofs met the limit of {worker.most_steps:,} steps, and count as failed.",
+        TOO_DEEP: f"Some calls were over {worker.deepest:,} deep, and failed: is a recursion endless?",
+        BAD_ARITHMETIC: "Some arithmetic had no result, and failed: a variable was not a number yet, "
+        "or a function was outside its domain.",
+    }
+    met, worker.troubles = worker.troubles, 0
+    return [text for bit, text in texts.items() if met & bit]
 
 
 def _named(predicate: Predicate) -> str:
@@ -181,4 +191,4 @@ def _named(predicate: Predicate) -> str:
 
 
 def _fault(place: Any, cause: str, near: str = "") -> InputError:
-    return place.fault(cause, near) if place else InputError(cause)  # type: ignore[no-any-return]
+    return place.fault(cause, near) if place else InputError(cause)

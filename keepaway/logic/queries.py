@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keepaway.logic.coverage import Coverage
+from keepaway.logic.kernels.cells import Cells
 from keepaway.logic.modes import CONSTANT, INPUT, OUTPUT, Mode, Slot
 from keepaway.logic.prover import MOST_ANSWERS, Bits, flags_of
 from keepaway.logic.subsumption import subsumes
@@ -31,7 +32,10 @@ def refinements(coverage: Coverage, modes: Sequence[Mode], query: Query, rows: B
     """
     head = zip(coverage.variables, coverage.head.slots, strict=True)
     known = [*((variable, slot.type) for variable, slot in head if slot.sign == INPUT), *query.variables]
-    own, places = {variable for variable, _ in query.variables}, np.flatnonzero(flags_of(rows, len(coverage.table)))
+    own, places = (
+        {variable for variable, _ in query.variables},
+        np.flatnonzero(flags_of(rows, len(coverage.table))),
+    )
     sample = coverage.table[places[:: 1 + len(places) // _SAMPLE]]
     for mode in modes:
         outputs, fixed = ([slot for slot in mode.slots if slot.sign == sign] for sign in (OUTPUT, CONSTANT))
@@ -47,8 +51,10 @@ def refinements(coverage: Coverage, modes: Sequence[Mode], query: Query, rows: B
                     yield Query(goals, query.variables + new)
 
 
-def _constants(coverage: Coverage, goals: list[Term], slots: list[Slot], sample: np.ndarray) -> list[tuple[Term, ...]]:  # type: ignore[type-arg]
-    """Types that the background lists are taken from there, and the others from the answers, commonest first."""
+def _constants(
+    coverage: Coverage, goals: list[Term], slots: list[Slot], sample: Cells
+) -> list[tuple[Term, ...]]:
+    """From the background if it lists their types, and else from the answers, commonest first."""
     prover = coverage.prover
     if all((slot.type, 1) in prover.clauses for slot in slots):
         goals, sample = [(slot.type, slot.variable) for slot in slots], coverage.table[:1]

@@ -77,8 +77,14 @@ class Reduction:
     def _consider(self, node: Node, positives: int) -> float:
         settings, negatives = self._settings, node.negatives.bit_count()
         score = self._score(positives, negatives, len(node.steps) + 1)
-        if score > self._best_score and positives >= settings.minpos and not self._bottom.wanted & ~node.bound:
-            is_accurate = negatives <= settings.noise and positives >= settings.minacc * (positives + negatives)
+        if (
+            score > self._best_score
+            and positives >= settings.minpos
+            and not self._bottom.wanted & ~node.bound
+        ):
+            is_accurate = negatives <= settings.noise and positives >= settings.minacc * (
+                positives + negatives
+            )
             if (is_accurate or settings.evalfn == "posonly") and (
                 not self._judge or self._judge.is_consistent(self._clause(node.steps))
             ):
@@ -88,7 +94,10 @@ class Reduction:
     def _children(self, node: Node) -> Iterator[tuple[Node, int]]:
         """Those that could lead to a better clause, with their counts of positives."""
         steps, length, least = self._bottom.steps, len(node.steps) + 2, max(1, self._settings.minpos)
-        if length > self._settings.clauselength or self._score(node.positives.bit_count(), 0, length) <= self._best_score:
+        if (
+            length > self._settings.clauselength
+            or self._score(node.positives.bit_count(), 0, length) <= self._best_score
+        ):
             return
         for at in range(node.steps[-1] + 1 if node.steps else 0, len(steps)):
             _, needs, gives, links = steps[at]
@@ -118,7 +127,9 @@ class Reduction:
 
     def _clause(self, places: tuple[int, ...]) -> Clause:
         mode, bottom = self._coverage.head, self._bottom
-        return Clause(mode.literal(mode.slots, bottom.head), tuple(bottom.steps[at].literal.goal for at in places))
+        return Clause(
+            mode.literal(mode.slots, bottom.head), tuple(bottom.steps[at].literal.goal for at in places)
+        )
 
 
 def _joined(groups: tuple[tuple[int, tuple[int, ...]], ...], links: int, at: int) -> tuple:  # type: ignore[type-arg]

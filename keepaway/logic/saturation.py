@@ -33,7 +33,9 @@ class Bottom(NamedTuple):
     wanted: int
 
 
-def saturate(coverage: Coverage, modes: Sequence[Mode], example: Sequence[Term], layers: int, watch: Watch) -> Bottom:
+def saturate(
+    coverage: Coverage, modes: Sequence[Mode], example: Sequence[Term], layers: int, watch: Watch
+) -> Bottom:
     """`example` has the value of each of the head's slots. One variable stands for each value of a type."""
     saturation = _Saturation(coverage, example)
     for _ in range(layers):
@@ -41,7 +43,9 @@ def saturate(coverage: Coverage, modes: Sequence[Mode], example: Sequence[Term],
         for mode in modes:
             saturation.ask(mode, usable)
     if len(saturation.steps) >= MOST_LITERALS:
-        watch.note(f"Some bottom clauses were cut off at {MOST_LITERALS:,} literals: lower i, or the modes' recalls.")
+        watch.note(
+            f"Some bottom clauses were cut off at {MOST_LITERALS:,} literals: lower i, or the modes' recalls."
+        )
     steps = [*saturation.steps.values()][:MOST_LITERALS]
     return Bottom(saturation.head, steps, saturation.given, saturation.wanted)
 
@@ -60,7 +64,10 @@ class _Saturation:
                 continue
             own, bit = self._variables.setdefault((slot.type, value), (variable, 1 << len(self._variables)))
             self.head.append(own)
-            self.given, self.wanted = self.given | bit * (slot.sign == INPUT), self.wanted | bit * (slot.sign == OUTPUT)
+            self.given, self.wanted = (
+                self.given | bit * (slot.sign == INPUT),
+                self.wanted | bit * (slot.sign == OUTPUT),
+            )
             if slot.sign == INPUT:
                 self.usable.setdefault(slot.type, {})[value] = None
         self._head_bits = (1 << len(self._variables)) - 1
@@ -75,7 +82,9 @@ class _Saturation:
         self._asked.update((mode, row) for row in rows)
         given, asked = ([slot.variable for slot in slots] for slots in (mode.inputs, mode.others))
         recall = min(mode.recall, 1 + 40 * MOST_LITERALS // len(rows))
-        for row, answers in zip(rows, prover.answers([mode.goal], given, asked, prover.table(rows), recall), strict=True):
+        for row, answers in zip(
+            rows, prover.answers([mode.goal], given, asked, prover.table(rows), recall), strict=True
+        ):
             for answer in answers if len(self.steps) < MOST_LITERALS else ():
                 if not variables_in(*answer):
                     self._add(mode, (*row, *answer))

@@ -51,5 +51,7 @@ class Watch:
 
     def is_over(self) -> bool:
         if is_over := time.monotonic() > self._end:
-            self.note(f"The search stopped at its limit of {self._seconds:g} seconds, with the best rules so far.")
+            self.note(
+                f"The search stopped at its limit of {self._seconds:g} seconds, with the best rules so far."
+            )
         return is_over

@@ -54,7 +54,9 @@ class _Body:
         probe, operator = condition.probe, OPERATORS.get(condition.form)
         if condition.is_negated and not (operator and is_affirmed and probe.is_single):
             goals, value = self._asked(probe)
-            self.goals.append(("\\+", conjunction(goals + [(operator, value, condition.threshold)] * bool(operator))))
+            self.goals.append(
+                ("\\+", conjunction(goals + [(operator, value, condition.threshold)] * bool(operator)))
+            )
             return
         value = self.value_of(probe)
         if condition.is_negated:

@@ -9,7 +9,14 @@ from keepaway.envs.options import Options
 from keepaway.envs.soccer.options import SoccerOptions
 from keepaway.jit import entry
 from keepaway.observers.frames import Frames
-from keepaway.players.soccer.mind import SoccerMind, Standing, hear_referee
+from keepaway.players.soccer.mind import (
+    OUR_RESTART,
+    PLAY_ON,
+    THEIR_RESTART,
+    SoccerMind,
+    Standing,
+    hear_referee,
+)
 from keepaway.records import Rows, zeros
 from keepaway.sim import modes
 from keepaway.sim.state import LEFT, RIGHT
@@ -27,6 +34,17 @@ def soccer_minds(options: Options, frames: Frames, rows: NDArray[np.intp], playe
     return own
 
 
+def heard_by(side: int, frames: Frames, rows: NDArray[np.intp]) -> dict[str, Any]:
+    """Those of the match's columns that a player has from the referee alone, by their names."""
+    minds = zeros(SoccerMind, len(rows))
+    minds["side"], minds["team_size"] = side, 1
+    _hear(minds, np.ascontiguousarray(_standings(frames)[rows]))
+    phases = {"play_on": PLAY_ON, "our_restart": OUR_RESTART, "their_restart": THEIR_RESTART}
+    return {f"match_{name}": minds["phase"] == phase for name, phase in phases.items()} | {
+        "match_lead": minds["lead"]
+    }
+
+
 def _standings(frames: Frames) -> NDArray[np.int64]:
     """(frames, the fields of `Standing`)."""
     names, places = np.unique(frames["mode"], return_inverse=True)
@@ -40,7 +58,8 @@ def _standings(frames: Frames) -> NDArray[np.int64]:
     begun = np.cumsum(begins)
     penalties = np.maximum(0, begun - (begun - begins)[firsts][episodes] - 1)
     # The spot is in the half of the goal that is used.
-    spots = frames["ball_x"][np.maximum.accumulate(np.where(begins, np.arange(len(mode)), 0))]
+    balls = frames["ball_x"] if "ball_x" in frames else np.zeros(len(mode))
+    spots = balls[np.maximum.accumulate(np.where(begins, np.arange(len(mode)), 0))]
     lead = frames["left_score"] - frames["right_score"]
     return np.column_stack([mode, frames["time"], lead, np.where(spots > 0, RIGHT, LEFT), penalties]).astype(
         np.int64

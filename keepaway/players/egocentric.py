@@ -10,11 +10,24 @@ from keepaway.sim.state import LEFT
 
 AGE_SCALE = 12.0
 
-_SELF = ("known", "x", "y", "cos", "sin", "vx", "vy", "neck", "stamina", "effort", "has_ball", "is_keeper")
-_BALL = ("known", "x", "y", "distance", "angle", "vx", "vy", "age")
-_OTHER = (*_BALL, "cos", "sin", "is_mate")
-STAMINA, HAS_BALL, IS_KEEPER = map(_SELF.index, ("stamina", "has_ball", "is_keeper"))
-_OTHERS_START = len(_SELF) + len(_BALL)
+SELF_PARTS = (
+    "known",
+    "x",
+    "y",
+    "cos",
+    "sin",
+    "vx",
+    "vy",
+    "neck",
+    "stamina",
+    "effort",
+    "has_ball",
+    "is_keeper",
+)
+BALL_PARTS = ("known", "x", "y", "distance", "angle", "vx", "vy", "age")
+OTHER_PARTS = (*BALL_PARTS, "cos", "sin", "is_mate")
+STAMINA, HAS_BALL, IS_KEEPER = map(SELF_PARTS.index, ("stamina", "has_ball", "is_keeper"))
+_OTHERS_START = len(SELF_PARTS) + len(BALL_PARTS)
 
 
 def belief_scales(model: Model, players: int) -> dict[str, float]:
@@ -23,17 +36,17 @@ def belief_scales(model: Model, players: int) -> dict[str, float]:
     units = dict.fromkeys(("x", "y", "distance"), distance_scale(model))
     units |= {"angle": ANGLE_SCALE, "neck": ANGLE_SCALE, "age": AGE_SCALE, "stamina": stamina_scale(model)}
     units |= {"vx": params.ball_speed_max, "vy": params.ball_speed_max, "effort": params.effort_init}
-    things = {"self": _SELF, "ball": _BALL} | {f"other_{n}": _OTHER for n in range(1, players)}
+    things = {"self": SELF_PARTS, "ball": BALL_PARTS} | {f"other_{n}": OTHER_PARTS for n in range(1, players)}
     return {f"{thing}_{part}": units.get(part, 1.0) for thing, parts in things.items() for part in parts}
 
 
 @kernel
 def belief_width(players: int) -> int:
-    return _OTHERS_START + (players - 1) * len(_OTHER)
+    return _OTHERS_START + (players - 1) * len(OTHER_PARTS)
 
 
 def players_in(row_length: int) -> int:
-    return 1 + (row_length - _OTHERS_START) // len(_OTHER)
+    return 1 + (row_length - _OTHERS_START) // len(OTHER_PARTS)
 
 
 @kernel
@@ -72,13 +85,13 @@ def write_beliefs(model: Model, mind: Mind, tracks: Tracks, row: Row) -> None:
     row[7] = clamp(mind.neck / ANGLE_SCALE, -1.0, 1.0)
     row[8], row[9] = mind.stamina / stamina_scale(model), min(1.0, mind.effort / params.effort_init)
     row[10], row[11] = has_ball(model, mind, tracks), is_keeper(mind)
-    _write_track(model, me, mind.ball, knows_ball(mind), row, len(_SELF))
+    _write_track(model, me, mind.ball, knows_ball(mind), row, len(SELF_PARTS))
     for index in range(len(tracks)):
         if index == mind.me:
             continue
         track, is_mate = tracks[index], index < mind.team_size
         place = rank_from_me(mind, tracks, index) + (0 if is_mate else mind.team_size - 1)
-        start = _OTHERS_START + place * len(_OTHER)
+        start = _OTHERS_START + place * len(OTHER_PARTS)
         _write_track(model, me, track, is_known(track), row, start)
         write_vector(row, start + 8, seen_along(me.heading, track.heading) if is_known(track) else 0.0j)
         row[start + 10] = is_mate
@@ -104,9 +117,9 @@ def read_beliefs(model: Model, row: Row, mind: Mind, tracks: Tracks) -> None:
     me.age = me.motion_age = 0 if row[0] else FORGOTTEN
     mind.side, mind.me, mind.team_size = LEFT if row[11] else -LEFT, 0, 1
     mind.neck, mind.effort = row[7] * ANGLE_SCALE, row[9] * model.params.effort_init
-    _read_track(model, me, row, len(_SELF), mind.ball)
+    _read_track(model, me, row, len(SELF_PARTS), mind.ball)
     for index in range(1, len(tracks)):
-        start = _OTHERS_START + (index - 1) * len(_OTHER)
+        start = _OTHERS_START + (index - 1) * len(OTHER_PARTS)
         _read_track(model, me, row, start, tracks[index])
         tracks[index].heading = complex(row[start + 8], row[start + 9]) * me.heading
         mind.team_size += row[start + 10] > 0.0

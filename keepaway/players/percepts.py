@@ -15,29 +15,31 @@ from keepaway.sim.geometry import clamp
 from keepaway.sim.vision import BALL, LANDMARK, LINE, PLAYER, Picture, Sighting
 
 _FIELD_SCALE = 150.0  # Metres. No landmark or line can be seen farther off.
-_NUMBER_SCALE = 11.0
+NUMBER_SCALE = 11.0
 
-_BODY = ("speed", "speed_direction", "neck", "stamina", "effort", "collided", "picture_age")
+BODY_PARTS = ("speed", "speed_direction", "neck", "stamina", "effort", "collided", "picture_age")
 _MARK = ("seen", "distance", "direction")
-_BALL = (*_MARK, "in_view", "detailed", "dist_change", "dir_change")
-_PLAYER = (*_BALL, "team", "number", "body", "head")
-_PICTURE_AGE = _BODY.index("picture_age")
+BALL_PARTS = (*_MARK, "in_view", "detailed", "dist_change", "dir_change")
+PLAYER_PARTS = (*BALL_PARTS, "team", "number", "body", "head")
+_PICTURE_AGE = BODY_PARTS.index("picture_age")
 # The landmarks and then the lines, as columns name them.
 MARKS = (*(name.replace(" ", "_") for name in LANDMARK_NAMES), *(f"l_{name}" for name in LINE_NAMES))
 _MARK_COUNT = len(MARKS)
 _OPPOSITE_MARKS = np.array([*OPPOSITE_LANDMARKS, *(LANDMARK_COUNT + (n ^ 1) for n in range(len(LINE_NAMES)))])
 # For each of the marks' columns, the one that takes its place when the pitch is turned half round.
 TURNED_COLUMNS = (len(_MARK) * _OPPOSITE_MARKS[:, None] + np.arange(len(_MARK))).ravel()
-_PLAYERS_START = len(_BODY) + len(_BALL)
+_PLAYERS_START = len(BODY_PARTS) + len(BALL_PARTS)
 
 
 def percept_scales(model: Model, players: int) -> dict[str, float]:
     """Name the columns, and give the metres, degrees or cycles that 1 stands for in each."""
     params = model.params
     units = dict.fromkeys(("direction", "speed_direction", "neck", "dir_change", "body", "head"), ANGLE_SCALE)
-    units |= {"speed": params.ball_speed_max, "dist_change": _change_scale(model), "number": _NUMBER_SCALE}
+    units |= {"speed": params.ball_speed_max, "dist_change": change_scale(model), "number": NUMBER_SCALE}
     units |= {"stamina": stamina_scale(model), "effort": params.effort_init, "picture_age": AGE_SCALE}
-    movers = {"self": _BODY, "ball": _BALL} | {f"player_{n}": _PLAYER for n in range(1, players)}
+    movers = {"self": BODY_PARTS, "ball": BALL_PARTS} | {
+        f"player_{n}": PLAYER_PARTS for n in range(1, players)
+    }
     return {
         f"{thing}_{part}": (units | {"distance": metres}).get(part, 1.0)
         for things, metres in ((movers, distance_scale(model)), (dict.fromkeys(MARKS, _MARK), _FIELD_SCALE))
@@ -53,7 +55,7 @@ def with_marks_turned(columns: Row) -> Row:
 
 
 @kernel
-def _change_scale(model: Model) -> float:
+def change_scale(model: Model) -> float:
     return model.params.ball_speed_max + model.params.player_speed_max
 
 
@@ -77,9 +79,9 @@ def forget_picture(row: Row) -> None:
 
 @kernel
 def _forget_movers(row: Row) -> None:
-    row[len(_BODY) : marks_start(row)] = 0.0
-    row[len(_BODY) + 1] = UNKNOWN
-    for start in range(_PLAYERS_START, marks_start(row), len(_PLAYER)):
+    row[len(BODY_PARTS) : marks_start(row)] = 0.0
+    row[len(BODY_PARTS) + 1] = UNKNOWN
+    for start in range(_PLAYERS_START, marks_start(row), len(PLAYER_PARTS)):
         row[start + 1] = UNKNOWN
 
 
@@ -101,13 +103,13 @@ def write_movers(model: Model, side: int, picture: Picture, count: int, row: Row
     for item in range(count):
         sighting = picture[item]
         if sighting.kind == BALL:
-            _write_mover(model, sighting, row, len(_BODY))
+            _write_mover(model, sighting, row, len(BODY_PARTS))
         elif sighting.kind == PLAYER:
-            start = _PLAYERS_START + _players_before(picture, count, item) * len(_PLAYER)
+            start = _PLAYERS_START + _players_before(picture, count, item) * len(PLAYER_PARTS)
             if start >= marks_start(row):  # On a server, more may have joined.
                 continue
             _write_mover(model, sighting, row, start)
-            row[start + 7], row[start + 8] = sighting.side * side, sighting.which / _NUMBER_SCALE
+            row[start + 7], row[start + 8] = sighting.side * side, sighting.which / NUMBER_SCALE
             if sighting.detailed:
                 row[start + 9], row[start + 10] = _in_turns(sighting.body), _in_turns(sighting.head)
 
@@ -168,7 +170,7 @@ def _write_mover(model: Model, sighting: Sighting, row: Row, start: int) -> None
     row[start + 2] = _in_turns(sighting.direction)
     row[start + 3], row[start + 4] = sighting.in_view, sighting.detailed
     if sighting.detailed:
-        row[start + 5] = clamp(sighting.dist_change / _change_scale(model), -1.0, 1.0)
+        row[start + 5] = clamp(sighting.dist_change / change_scale(model), -1.0, 1.0)
         row[start + 6] = _in_turns(sighting.dir_change)
 
 
@@ -179,7 +181,7 @@ def is_fresh(row: Row) -> bool:
 
 
 @kernel
-def _read(row: Row, start: int, metres: float) -> tuple[bool, float, float]:
+def read_thing(row: Row, start: int, metres: float) -> tuple[bool, float, float]:
     """Whether a thing is in the picture, and its distance and direction with the digits that were sent."""
     distance = nearest_whole(row[start + 1] * metres * 10.0) / 10.0
     return bool(row[start] > 0.0), distance, nearest_whole(row[start + 2] * ANGLE_SCALE)
@@ -187,22 +189,22 @@ def _read(row: Row, start: int, metres: float) -> tuple[bool, float, float]:
 
 @kernel
 def read_ball(model: Model, row: Row) -> tuple[bool, float, float]:
-    return _read(row, len(_BODY), distance_scale(model))
+    return read_thing(row, len(BODY_PARTS), distance_scale(model))
 
 
 @kernel
 def read_mark(mark: int, row: Row) -> tuple[bool, float, float]:
-    return _read(row, marks_start(row) + mark * len(_MARK), _FIELD_SCALE)
+    return read_thing(row, marks_start(row) + mark * len(_MARK), _FIELD_SCALE)
 
 
 @kernel
 def room_for_players(row: Row) -> int:
-    return (marks_start(row) - _PLAYERS_START) // len(_PLAYER)
+    return (marks_start(row) - _PLAYERS_START) // len(PLAYER_PARTS)
 
 
 @kernel
 def read_player(model: Model, row: Row, place: int) -> tuple[bool, float, float]:
     """The first is whether it is a team-mate with a number."""
-    start = _PLAYERS_START + place * len(_PLAYER)
-    _, distance, direction = _read(row, start, distance_scale(model))
+    start = _PLAYERS_START + place * len(PLAYER_PARTS)
+    _, distance, direction = read_thing(row, start, distance_scale(model))
     return bool(row[start + 7] > 0.0 and row[start + 8] > 0.0), distance, direction

@@ -12,6 +12,7 @@ TAKER_POLICIES = ("hand", "press")
 SCRIPTS = ("hand", "hold", "random", "press")
 HAND, ALWAYS_HOLD, RANDOM, PRESS = range(len(SCRIPTS))
 SOCCER_SCRIPTS = ("formation", "krislet", "krislet2", "sprinter", "random")
+CLASSICS = SOCCER_SCRIPTS[1:4]  # They go by their percepts alone.
 FORMATION, KRISLET, KRISLET2, SPRINTER, RANDOM_COMMANDS = range(len(SOCCER_SCRIPTS))
 BUILT_IN = tuple(dict.fromkeys(SCRIPTS + SOCCER_SCRIPTS))
 # OUTSIDE is played from Python, and PLUGGED by a compiled function that the loop calls.

@@ -19,7 +19,7 @@ FEATURES, BELIEF, SEE, QSR = range(len(VIEWS))
 DECIDING_PERSON = "<MacroControls>"
 PEOPLE = (DECIDING_PERSON, "<CommandControls>")  # As policies are named.
 LEARNED = "learned"  # The built-in policy that is a file.
-FILE_FORMS = ("my_file.npz", "my_file.py:Name")
+FILE_FORMS = ("my_file.npz", "my_file.pl", "my_file.py:Name")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,11 @@ class UserPolicy:
 
 
 def names_a_learned_policy(text: str) -> bool:
-    return text == LEARNED or text.lower().endswith(".npz")
+    return text == LEARNED or text.lower().endswith(".npz") or names_a_rule_file(text)
+
+
+def names_a_rule_file(text: str) -> bool:
+    return text.lower().endswith(".pl")
 
 
 def names_a_file(text: str) -> bool:

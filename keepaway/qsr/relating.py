@@ -127,17 +127,28 @@ def relate_pair(scheme: Scheme, one: Thing, other: Thing, codes: Codes, at: int)
 @kernel
 def direction(scheme: Scheme, one: Thing, other: Thing) -> int:
     seen = seen_along(one.heading, other.pos - one.pos)
-    sector = int((angle_of(seen) * scheme.sectors + 180.0) / 360.0 + scheme.sectors)
-    sector -= scheme.sectors * (sector >= scheme.sectors)
+    sector = sector_of(scheme, angle_of(seen))
     return sector if one.known & other.known & (squared(seen) > 0.0) else scheme.sectors
 
 
 @kernel
 def distance(scheme: Scheme, one: Thing, other: Thing) -> int:
-    square, ring = squared(other.pos - one.pos), 0
+    ring = ring_of(scheme, squared(other.pos - one.pos))
+    return ring if one.known & other.known else scheme.rings + 1
+
+
+@kernel
+def sector_of(scheme: Scheme, angle: float) -> int:
+    sector = int((angle * scheme.sectors + 180.0) / 360.0 + scheme.sectors)
+    return sector - scheme.sectors * (sector >= scheme.sectors)
+
+
+@kernel
+def ring_of(scheme: Scheme, square: float) -> int:
+    ring = 0
     for edge in range(scheme.rings):
         ring += square >= scheme.ring_squares[edge]
-    return ring if one.known & other.known else scheme.rings + 1
+    return ring
 
 
 @kernel

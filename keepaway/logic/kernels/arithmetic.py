@@ -85,7 +85,13 @@ def _unary(operator: int, value: float) -> float:
     if operator == _ROOT:
         return math.sqrt(value) if value >= 0.0 else _UNDEFINED
     if operator <= _EXP:
-        return math.sin(value) if operator == _SINE else math.cos(value) if operator == _COSINE else math.exp(value)
+        return (
+            math.sin(value)
+            if operator == _SINE
+            else math.cos(value)
+            if operator == _COSINE
+            else math.exp(value)
+        )
     if operator == _LOG:
         return math.log(value) if value > 0.0 else _UNDEFINED
     if operator <= _CEILING:

@@ -18,7 +18,7 @@ from keepaway.logic.kernels.unifying import SLACK, copy_out, unify
 from keepaway.plugs import call
 from keepaway.records import Rows
 
-Facts = NDArray[np.float32]  # Two-dimensional, and only the foreign predicates read it.
+Facts = NDArray[np.float32]  # Only the foreign predicates read it.
 Bits = NDArray[np.uint8]
 
 MOST_STALLS = 20
@@ -120,7 +120,9 @@ def _call(cells: Cells, worker: Worker, at: int, frame: int, first: int, end: in
     is_ground_fact = cells[clause] == 0 and cells[head + arity] == c.PROCEED
     new = 0 if is_ground_fact else _new_frame(cells, worker, clause)
     for place in range(arity):
-        if not unify(cells, worker, placed(cells[at + 3 + place], frame), placed(cells[head + place], new), True):
+        if not unify(
+            cells, worker, placed(cells[at + 3 + place], frame), placed(cells[head + place], new), True
+        ):
             return _FAILED, frame
     if is_ground_fact:
         return following, frame

@@ -13,12 +13,12 @@ from keepaway.sim.field import HALF_LENGTH, HALF_WIDTH
 from keepaway.sim.geometry import angle_of, clamp, length, seen_along
 from keepaway.sim.state import LEFT
 
-_MOST_LEAD = 10.0
-_MATCH = (
+MOST_LEAD = 10.0
+MATCH_PARTS = (
     *("goal_distance", "goal_angle", "goal_end", "play_on", "our_restart", "their_restart", "shoot_out"),
     *("on_duty", "half_field", "lead", "time_left", "role_depth", "role_side"),
 )
-MATCH_WIDTH = len(_MATCH)
+MATCH_WIDTH = len(MATCH_PARTS)
 _PLACE = ("known", "x", "y", "goal_opening", "room")
 _SELF = (*_PLACE, "cos", "sin", "stamina", "has_ball", "is_keeper")
 _BALL = ("known", "x", "y", "distance")
@@ -27,8 +27,8 @@ _OTHERS_START = len(_SELF) + len(_BALL)
 
 
 def match_scales(model: Model) -> dict[str, float]:
-    units = {"goal_distance": distance_scale(model), "goal_angle": ANGLE_SCALE, "lead": _MOST_LEAD}
-    return {f"match_{name}": units.get(name, 1.0) for name in _MATCH}
+    units = {"goal_distance": distance_scale(model), "goal_angle": ANGLE_SCALE, "lead": MOST_LEAD}
+    return {f"match_{name}": units.get(name, 1.0) for name in MATCH_PARTS}
 
 
 def feature_scales(model: Model, players: int) -> dict[str, float]:
@@ -52,7 +52,7 @@ def _write_match(model: Model, mind: SoccerMind, tracks: Tracks, row: Row) -> No
     for phase in (PLAY_ON, OUR_RESTART, THEIR_RESTART):
         row[at + 3 + phase] = mind.phase == phase
     row[at + 6], row[at + 7], row[at + 8] = mind.in_shoot_out, mind.on_duty, mind.half_field != 0.0j
-    write_vector(row, at + 9, complex(mind.lead / _MOST_LEAD, mind.time_left))
+    write_vector(row, at + 9, complex(mind.lead / MOST_LEAD, mind.time_left))
     write_vector(row, at + 11, mind.role)
 
 
@@ -66,7 +66,7 @@ def _read_match(model: Model, row: Row, mind: SoccerMind) -> None:
         mind.phase = phase if row[at + 3 + phase] > 0.0 else mind.phase
     mind.in_shoot_out, mind.on_duty = row[at + 6] > 0.0, row[at + 7] > 0.0
     mind.half_field = complex(HALF_LENGTH, 2.0 * HALF_WIDTH) * (row[at + 8] > 0.0)
-    mind.lead, mind.time_left = round(row[at + 9] * _MOST_LEAD), row[at + 10]
+    mind.lead, mind.time_left = round(row[at + 9] * MOST_LEAD), row[at + 10]
     mind.role = complex(row[at + 11], row[at + 12])
 
 

@@ -1,12 +1,12 @@
 """From a file to a learned policy of any kind."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from keepaway.checks import InputError
-from keepaway.policies.interface import LEARNED
+from keepaway.policies.interface import LEARNED, names_a_rule_file
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.policy import Learned
@@ -17,11 +17,14 @@ from keepaway.sim.params import check_overrides, resolve
 from keepaway.sim.task import KEEPAWAY, ROLES, SIDES, check_region, team_sizes
 
 _KINDS: dict[str, type[Learned[Any]]] = {each.kind: each for each in (Clone, Trained)}
+_REACTIVE_KINDS = ("rules", "cases")
 _ROLES = {role: (game, side) for game, roles in ROLES.items() for side, role in roles.items()}
 _SHIPPED = Path(__file__).with_name("learned.npz")
 
 
 def read_policy(name: str) -> Learned[Any]:
+    if names_a_rule_file(name):
+        return cast(Learned[Any], _reactive().read_rule_file(name))
     content = read_bytes(_SHIPPED if name == LEARNED else Path(name).expanduser())
     try:
         policy = unpack_policy(from_bytes(content), name)
@@ -31,19 +34,26 @@ def read_policy(name: str) -> Learned[Any]:
     return policy
 
 
+def _reactive() -> Any:
+    from keepaway.policies.learned.reactive import policy  # Other policies start sooner without it.
+
+    return policy
+
+
 def moved(
     policy: Learned[Any], game: str, options: dict[str, Any], side: int | None, seed: int | None
 ) -> Learned[Any]:
     """The policy for a user's `task` and `region`."""
     own = policy.setting
-    sizes, params = team_sizes(options.get("task", own.task), own.game), own.params
+    own = own if game == own.game else Setting.usual(game)
+    sizes, params = team_sizes(options.get("task", own.task), game), own.params
     if "region" in options and game == KEEPAWAY:
         params = params | dict(zip(SIDES, check_region(options["region"], {}, own.players), strict=True))
     return policy.for_game(Setting(*sizes, side or own.side, params, game), seed)
 
 
 def unpack_policy(shelf: Shelf, name: str) -> Learned[Any]:
-    kind = _KINDS[shelf.choice("kind", _KINDS)]
+    kind = _KINDS.get(shelf.choice("kind", [*_KINDS, *_REACTIVE_KINDS])) or _reactive().Reactive
     (game, side), params = _ROLES[shelf.choice("role", _ROLES)], check_overrides(shelf.plain("params"))
     setting = Setting.of(*team_sizes(shelf.plain("task"), game), side, resolve(params), game)
     shelf.require(setting.team_size, "task has nobody in this role")

@@ -11,9 +11,10 @@ from keepaway.checks import InputError
 from keepaway.players.model import Model, make_model
 from keepaway.policies.sports import Sizes, Sport, sport_of
 from keepaway.records import zeros
+from keepaway.sim.field import PITCH
 from keepaway.sim.params import DEFAULTS, Params, Values, filled, resolve
 from keepaway.sim.state import LEFT
-from keepaway.sim.task import KEEPAWAY
+from keepaway.sim.task import KEEPAWAY, SIDES, USUAL_TASKS, check_region, team_sizes
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Setting:
     def of(cls, keepers: int, takers: int, side: int, values: Values, game: str = KEEPAWAY) -> Self:
         changed = {name: value for name, value in values.items() if value != DEFAULTS[name]}
         return cls(keepers, takers, side, changed, game)
+
+    @classmethod
+    def usual(cls, game: str) -> Self:
+        """With the default task, and the region by which its observations are scaled."""
+        sizes = team_sizes(USUAL_TASKS[game], game)
+        region = check_region(None, {}, sum(sizes)) if game == KEEPAWAY else PITCH
+        return cls.of(*sizes, LEFT, dict(zip(SIDES, region, strict=True)), game)
 
     @property
     def sport(self) -> Sport:
@@ -87,17 +95,19 @@ class Setting:
         models[0] = make_model(filled(Params, resolve(self.params)))
         return models
 
-    @cached_property
+    @property
     def belief_width(self) -> int:
-        return len(self.sport.scales("belief", self.models[0], self.sizes))
+        return self.width_of("belief")
 
     @cached_property
-    def _feature_width(self) -> int:
-        return len(self.sport.scales("features", self.models[0], self.sizes))
+    def _widths(self) -> dict[str, int]:
+        return {}
 
     def width_of(self, observations: str) -> int:
-        """Of "belief" or "features"."""
-        return self.belief_width if observations == "belief" else self._feature_width
+        """Of "belief", "features" or "see"."""
+        if observations not in self._widths:
+            self._widths[observations] = len(self.sport.scales(observations, self.models[0], self.sizes))
+        return self._widths[observations]
 
     def checked(self, observations: str, given: NDArray[Any]) -> NDArray[np.float32]:
         """Rows that a kernel can trust."""

@@ -73,10 +73,14 @@ class Classic(_SoccerScript):
     observations, actions = "see", "commands"
 
     def act(self, obs: Table, mask: Any, rng: np.random.Generator) -> Any:
+        return self.as_sent(obs).clip(-1.0, 1.0)
+
+    def as_sent(self, obs: Table) -> Table:
+        """Its dashes go past the greatest power."""
         self._players_in(obs)
         actions = np.empty((len(obs), len(SOCCER_COMMAND_NAMES)), np.float32)
         _choose_commands(SOCCER_SCRIPTS.index(self.name), self._models, obs, actions)
-        return actions.clip(-1.0, 1.0)
+        return actions
 
 
 class RandomCommands(_SoccerScript):

@@ -1,0 +1,1 @@
+"""Learn rules and cases from scenes, as in Wai (2011)."""
