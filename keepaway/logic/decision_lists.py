@@ -109,6 +109,8 @@ class ListLearner:
                 side[self._rng.integers(step := -(-len(side) // _MOST_ROWS)) :: step] for side in sides
             ]
             scaled = [gains[own] * (len(side) / len(own)) for side, own in zip(sides, samples, strict=True)]
+            # Were the losers to outweigh the others, the purest test would be one that nothing passes.
+            scaled[1] *= min(1.0, -scaled[0].sum() / scaled[1].sum())
             found = self._conditions.best(np.concatenate(samples), np.concatenate(scaled), None)
             if not found or found.flags[sides[1]].all():
                 return

@@ -38,10 +38,10 @@ def describe(
 
     The most compressive come first.
     """
-    parts, found = _frequent_parts(coverage, modes, classes, settings, watch), []
+    parts, found = _frequent_parts(coverage, modes, classes, settings, watch.part(0, 2)), []
     for label, positives in enumerate(classes):
-        watch.progress(label / len(classes))
-        for own, rows in _strong_sets(parts, positives, coverage.everything, settings, watch):
+        (own_watch := watch.part(label, len(classes))).progress(0.0)
+        for own, rows in _strong_sets(parts, positives, coverage.everything, settings, own_watch):
             right = (rows & positives).bit_count()
             found.append(Strong(label, _goals(own), right, rows.bit_count() - right))
     return sorted(found, key=lambda rule: rule.negatives + len(rule.goals) - rule.positives)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from keepaway.checks import InputError
-from keepaway.logic.compiling import goals_in
+from keepaway.logic.compiling import BUILT_IN, goals_in
 from keepaway.logic.modes import Mode
 from keepaway.logic.prover import Foreign, Prover, by_predicate
 from keepaway.logic.reading import Place, parse, read_text
@@ -65,7 +65,7 @@ class Background:
             case ("mode" | "modeh" | "modeb" as kind, recall, template):
                 mode = Mode.declared(recall, template, place)
                 self.places[mode] = place
-                self.head_modes += [mode] * (kind != "modeb")
+                self.head_modes += [mode] * (kind != "modeb" and mode.predicate not in BUILT_IN)
                 self.body_modes += [mode] * (kind != "modeh")
             case ("determination", head, body):
                 self.determinations.append((_indicated(head, place), _indicated(body, place)))

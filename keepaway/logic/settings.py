@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 
 from keepaway import checks
@@ -46,8 +47,15 @@ class Watch:
         self.progress = progress or (lambda share: None)
         self.limits: list[str] = []
 
+    def part(self, done: int, parts: int) -> "Watch":
+        """For the next of some equal parts of the work, with its share of the time that is left."""
+        own, now = copy(self), time.monotonic()
+        own._end = now + (self._end - now) / (parts - done)
+        own.progress = lambda share: self.progress((done + share) / parts)
+        return own
+
     def note(self, limit: str) -> None:
-        self.limits += [limit] * (limit not in self.limits)
+        self.limits.extend([limit] * (limit not in self.limits))
 
     def is_over(self) -> bool:
         if is_over := time.monotonic() > self._end:

@@ -6,7 +6,7 @@ from keepaway.logic.conditions import OPERATORS, Condition
 from keepaway.logic.decision_lists import Entry
 from keepaway.logic.kernels.thresholds import EQUAL
 from keepaway.logic.probes import NUMBER, Probe
-from keepaway.logic.terms import Term, Var, conjunction, predicate_of, substitute
+from keepaway.logic.terms import Term, Var, conjunction, substitute, variables_in
 
 
 def written_out(entry: Entry) -> tuple[Term, tuple[Term, ...]]:
@@ -38,9 +38,12 @@ class _Body:
         return Var(name + str(self._uses[name]) * (self._uses[name] > 1))
 
     def _asked(self, probe: Probe) -> tuple[list[Term], Term]:
-        """With new variables. A number is named for its predicate, and any other for its type."""
-        last = predicate_of(probe.query.goals[-1])[0]
-        names = {own: self.variable(last if kind == NUMBER else kind) for own, kind in probe.query.variables}
+        """With new variables. A number is named for its predicate, and any other for a constant beside it."""
+        names = {}
+        for own, kind in probe.query.variables:
+            goal = next(goal for goal in probe.query.goals if own in variables_in(goal))
+            words = [part for part in goal[1:] if isinstance(part, str)]
+            names[own] = self.variable(goal[0] if kind == NUMBER else (kind, *words)[-1])
         return [substitute(goal, names) for goal in probe.query.goals], substitute(probe.value, names)
 
     def value_of(self, probe: Probe) -> Term:

@@ -20,7 +20,6 @@ from keepaway.jit import entry
 from keepaway.observers.schema import Header
 from keepaway.observers.store import TraceWriter
 from keepaway.observers.tabulator import Tabulator
-from keepaway.policies.choices import CLASSICS
 from keepaway.sim.task import KEEPAWAY
 
 # Parquet costs least for each frame in parts of about this size.
@@ -54,8 +53,6 @@ class Recording:
         self._options, self._percepts = options, checks.switch("percepts", percepts)
         if self._percepts and options.vision == "true":
             raise InputError("percepts cannot be recorded with vision='true', since nothing is sensed")
-        # What these teams do cannot be learned from anything else.
-        self._percepts |= options.vision != "true" and any(each in CLASSICS for each in options.players)
         if not isinstance(folder, str | os.PathLike) or not str(folder):
             raise InputError(f"a recording needs the name of a folder, not {folder!r}")
         overwrite = checks.switch("overwrite", overwrite)

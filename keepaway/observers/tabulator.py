@@ -1,5 +1,6 @@
 """The words of a tape's frames as the named columns of a trace."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from keepaway.observers.percepts import percept_columns
 from keepaway.observers.schema import BELIEF_PARTS, BODY_COMMANDS, ENDINGS, as_labels, as_table, belief_column
 from keepaway.players.percepts import percept_scales, with_marks_turned
 from keepaway.players.skills import IDLE
+from keepaway.policies.choices import CLASSICS
 from keepaway.policies.interface import MACRO
 from keepaway.sim.modes import MODES
 from keepaway.sim.state import LEFT
@@ -24,7 +26,9 @@ _STANDING = ("time", "stoppage", "mode", "left_score", "right_score", "left_pena
 class Tabulator:
     def __init__(self, options: Options, batch: Batch, percepts: bool) -> None:
         self._names, self._seats, self._caller = options.names, batch.seats, batch.parties.get(AGENT)
-        self._scales = percept_scales(batch.setup.model, len(self._names)) if percepts else {}
+        self._scales = percept_scales(batch.setup.model, len(self._names))
+        # What the classic teams do cannot be learned from anything but their percepts.
+        self._sensing = [percepts or player in CLASSICS for player in options.players]
         self.layout = frame_layout(len(self._names), batch.observations.shape[1], batch.actions.shape[1])
         # Takers pass and mark among as many as there are on either side.
         skills = options.sport.skills((max(options.sizes),) * 2) | {"idle": IDLE}
@@ -62,7 +66,7 @@ class Tabulator:
                 columns[name] = as_labels(words[place], self._labels[part])
             else:
                 columns[name] = words[place] != 0 if part in ("final", "obeyed") else words[place].view(kind)
-        for player, seat in zip(self._names, self._seats, strict=True) if self._scales else ():
+        for player, seat in compress(zip(self._names, self._seats, strict=True), self._sensing):
             rows = words[self._observations[seat.percepts_start : seat.percepts_end]].view(np.float32)
             is_turned = self._is_soccer and seat.new_player.side != LEFT
             columns |= percept_columns(player, self._scales, with_marks_turned(rows) if is_turned else rows)

@@ -35,7 +35,7 @@ distance(+scene, +thing, #'$anchor', -number). separation(+scene, #'$aim', +thin
 distance(+scene, ball, #'$landmark', -number). distance(+scene, #'$mate', #'$landmark', -number).
 bearing(+scene, #'$marker', self, -number).
 """
-_HISTORY = "last_action(+scene, #kind, -number). since_kick(+scene, -number)."
+_HISTORY = " last_action(+scene, #kind, -number). since_kick(+scene, -number)."
 _REGIONS = {
     "constants": """dir_region(+scene, FROM, #thing, #direction).
         dist_region(+scene, FROM, #thing, #distance).""",
@@ -71,8 +71,8 @@ def _looking_back(history: int) -> list[Mode]:
     types = ["scene", *(f"scene_before{'_that' * back}" for back in range(history - 1))]
     return _modes(
         "".join(
-            f"previous(+{later}, -{earlier}). last_action(+{earlier}, #kind, -number)."
-            f"distance(+{earlier}, self, #'$aim', -number). direction(+{earlier}, self, #'$aim', -number)."
+            f"previous(+{later}, -{earlier}). last_action(+{earlier}, #kind, -number). "
+            f"distance(+{earlier}, self, #'$aim', -number). direction(+{earlier}, self, #'$aim', -number). "
             for later, earlier in pairwise(types)
         )
     )

@@ -114,16 +114,15 @@ def bodies_by_class(
     coverage: Coverage, rows: Indices, classes: list[Bits], study: Study, watch: Watch
 ) -> Iterator[list[tuple[Term, ...]]]:
     """For each class, the bodies of its rules against all the others."""
-    modes, progress = modes_of(study), watch.progress
+    modes = modes_of(study)
     if study.way == "descriptive":
         found = describe(coverage, modes, classes, study.limits, watch)
         yield from ([rule.goals for rule in found if rule.label == label] for label in range(len(classes)))
         return
     for done, positives in enumerate(classes):
-        watch.progress = lambda share, done=done: progress((done + share) / len(classes))  # type: ignore[misc]
-        negatives = coverage.everything ^ positives
+        negatives, own = coverage.everything ^ positives, watch.part(done, len(classes))
         rules = cover(
-            coverage, modes, lambda at: [KEYS * int(rows[at])], positives, negatives, study.limits, watch
+            coverage, modes, lambda at: [KEYS * int(rows[at])], positives, negatives, study.limits, own
         )
         yield [rule.body for rule in rules]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from keepaway.learning.reactive.classes import class_names
 from keepaway.learning.reactive.inducing import TOLERANCES, induce_rules
 from keepaway.learning.reactive.lessons import Lessons
 from keepaway.learning.reactive.study import Study
@@ -50,6 +51,9 @@ def coverage_of_rules(pupil: Reactor, lessons: Lessons) -> Indices:
     choices = pupil.choose(lessons.scenes, np.arange(len(lessons.kinds)))
     allowed = np.array([(*TOLERANCES.get(kind, ()), 0.0, 0.0)[:2] for kind in range(PASS + 1)])[lessons.kinds]
     is_near = (np.abs(numbers_of(choices) - lessons.numbers) <= allowed).all(axis=1)
+    is_near |= class_names(choices["kind"], numbers_of(choices), True) == class_names(
+        lessons.kinds, lessons.numbers, True
+    )
     fired, count = choices["miss"] == 0, len(pupil.file.rules)
     right = fired & is_near & (choices["kind"] == lessons.kinds)
     return np.column_stack([np.bincount(choices["source"][own], minlength=count) for own in (fired, right)])

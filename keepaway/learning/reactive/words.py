@@ -104,7 +104,7 @@ class _Telling:
     def _condition(self, goal: Term) -> str:
         name, arity = predicate = predicate_of(goal)
         if _is_negation(goal):
-            return f"it is not so that ({self.conditions(conjuncts(goal[1])) or term_text(goal[1])})"
+            return self._denial(conjuncts(goal[1]))
         if arity == 2 and name in _COMPARED:
             unit = self._units.get(goal[1], "")
             return f"{self.name(goal[1])} is {_COMPARED[name]} {self.name(goal[2])}{unit}"
@@ -119,6 +119,15 @@ class _Telling:
         return self._about_scene(goal, f" {back} action{'s' * (back > 1)} ago" * bool(back)) or (
             "" if predicate in _MEASURES else term_text(goal)
         )
+
+    def _denial(self, goals: Sequence[Term]) -> str:
+        first = self._condition(goals[0])
+        rest = self.conditions(goals[1:])
+        if predicate_of(goals[0]) == ("sees", 3):
+            return f"it sees no {first.split(' ', 3)[-1]}" + f" such that ({rest})" * bool(rest)
+        if first.startswith("it sees ") and not rest:
+            return first.replace("sees", "does not see", 1)
+        return f"it is not so that ({' and '.join(filter(None, (first, rest))) or term_text(goals[0])})"
 
     def _about_scene(self, goal: Term, when: str) -> str:
         predicate, parts = predicate_of(goal), goal[2:] if isinstance(goal, tuple) else ()
