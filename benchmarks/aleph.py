@@ -30,7 +30,7 @@ from keepaway.policies.learned.reactive.vocabulary import ALIGNED, KEYS, derived
 THESIS = Study.checked({"method": "rules", "settings": {"search": "bf", "boundaries": "aligned"}})
 READY_MADE = ["dir_region(S, self, X, R)", "dist_region(S, self, X, R)", "seen(S, X)", "shirt(S, X, N)"]
 GOAL = (
-    "read_all(p), statistics(cputime, A), induce, statistics(cputime, B), write_rules('rules.pl'), "
+    "read_all(p), statistics(cputime, A), induce, statistics(cputime, B), ignore(write_rules('rules.pl')), "
     "T is B - A, open('time', write, F), write(F, T), close(F)"
 )
 
@@ -39,8 +39,9 @@ def aleph(program: Path, problem: Problem) -> tuple[list[Clause], float]:
     """Its rules, without the examples that it keeps as facts."""
     with TemporaryDirectory() as name:
         problem.write(Path(name) / "p")
+        (Path(name) / "rules.pl").touch()
         line = ["swipl", "-q", "-g", "set(verbosity, 0)", "-g", GOAL, "-t", "halt", str(program)]
-        subprocess.run(line, cwd=name, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+        subprocess.run(line, cwd=name, check=True, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
         rules, seconds = ((Path(name) / each).read_text() for each in ("rules.pl", "time"))
     return [rule for rule in parse(rules).clauses if rule.body or variables_in(rule.head)], float(seconds)
 
@@ -102,6 +103,7 @@ class Games:
 
 
 def thesis(program: Path, train: Games, test: Games) -> None:
+    induce(Problem(Background(head_modes=[HEAD]), [("action", 0)], []))  # It loads the compiled code.
     names, began = sorted({*test.names}), time.process_time()
     classes = [bits_of(train.names == name) for name in names]
     ours = [*bodies_by_class(train.coverage, train.rows, classes, THESIS, Watch(3600))]

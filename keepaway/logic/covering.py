@@ -24,8 +24,8 @@ def cover(
     settings: Settings,
     watch: Watch,
     judge: Judge | None = None,
-) -> Iterator[Clause]:
-    """`values_of` gives those of the head's slots in an example. One that no rule fits is passed over."""
+) -> Iterator[Clause | None]:
+    """Each search's rule, or None if it found none. `values_of` gives the head's slots in an example."""
     seeds, total = positives, positives.bit_count()
     while seeds and not watch.is_over():
         seed = (seeds & -seeds).bit_length() - 1
@@ -34,9 +34,8 @@ def cover(
         found = Reduction(coverage, bottom, settings, judge).best(
             positives & fitting, negatives & fitting, watch
         )
-        if found:
-            positives &= ~found[1]
-            yield found[0]
+        positives &= ~found[1] if found else positives
+        yield found and found[0]
         seeds &= positives & ~(1 << seed)
         watch.progress(1 - seeds.bit_count() / total)
 

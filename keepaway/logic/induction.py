@@ -140,7 +140,7 @@ class _Learner:
         judge = Judge(lambda clause, among: self._proved_with(clause, coverage, among), self._is_consistent)
         is_called = head.predicate in {mode.predicate for mode in modes} or _CONSTRAINT in self.prover.clauses
         negatives = coverage.everything ^ positives
-        for clause in cover(
+        rules = cover(
             coverage,
             modes,
             rows.__getitem__,
@@ -149,7 +149,8 @@ class _Learner:
             settings,
             watch,
             judge if is_called else None,
-        ):
+        )
+        for clause in filter(None, rules):
             self._theory.append(clause)
             self._define(clause.head, [])
             if is_called:

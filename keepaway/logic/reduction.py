@@ -50,7 +50,7 @@ class Reduction:
         self._recursive = {at for at, calls in enumerate(calls_head) if calls and judge}
         self._best: Node | None = None
         # A rule must do better than the example as a fact.
-        self._best_score = {"coverage": 1.0, "compression": 0.0, "posonly": -math.inf}[settings.evalfn]
+        self._best_score = -math.inf if settings.evalfn == "posonly" else 1.0
         self.nodes = 0
 
     def best(self, positives: Bits, negatives: Bits, watch: Watch) -> tuple[Clause, Bits] | None:

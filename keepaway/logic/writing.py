@@ -31,7 +31,7 @@ def term_text(term: Term, most: int = ARGUMENT) -> str:
     elif arity == 1 and name in ("+", "-", "#") and (isinstance(term[1], Var) or _is_word(term[1])):
         level, text = PREFIX[name], name + term_text(term[1])
     else:
-        return f"{_atom(name)}({', '.join(map(term_text, term[1:]))})"
+        return f"{repr(NIL) if name == NIL else _atom(name)}({', '.join(map(term_text, term[1:]))})"
     return f"({text})" if level > most else text
 
 

@@ -36,13 +36,7 @@ distance(+scene, ball, #'$landmark', -number). distance(+scene, #'$mate', #'$lan
 bearing(+scene, #'$marker', self, -number).
 """
 _HISTORY = " last_action(+scene, #kind, -number). since_kick(+scene, -number)."
-_REGIONS = {
-    "constants": """dir_region(+scene, FROM, #thing, #direction).
-        dist_region(+scene, FROM, #thing, #distance).""",
-    "variables": """dir_region(+scene, FROM, -thing, -direction).
-        dist_region(+scene, FROM, -thing, -distance).
-        +direction = #direction. +distance = #distance.""",
-}
+_REGIONS = "dir_region(+scene, FROM, TO, #direction). dist_region(+scene, FROM, TO, #distance)."
 _ABOUT_THINGS = "is_a(+thing, #concept). +thing = #thing. shirt(+scene, +thing, #shirt)."
 
 
@@ -53,13 +47,13 @@ def modes_of(study: Study) -> list[Mode]:
     if study.way == LIST:
         usual = _modes(_NUMERIC + _NUMERIC_BETWEEN * (study.frames == "all") + _HISTORY * (study.history > 1))
         return [*own, *usual, *_looking_back(study.history)]
-    origin = (
-        "self" if study.frames == "egocentric" else "#thing" if study.arguments == "constants" else "-thing"
+    thing = "#thing" if study.arguments == "constants" else "-thing"
+    regions = _modes(
+        _REGIONS.replace("FROM", "self" if study.frames == "egocentric" else thing).replace("TO", thing)
     )
-    regions = _modes(_REGIONS[study.arguments].replace("FROM", origin))
     unseen = Mode(1, _modes("not_seen(+scene, -thing).")[0].template)
     history = _modes("last_action(+scene, #kind, -amount). previous(+scene, -scene)." * (study.history > 1))
-    return [*own, *regions[:2], unseen, *_modes(_ABOUT_THINGS), *regions[2:], *history]
+    return [*own, *regions, unseen, *_modes(_ABOUT_THINGS), *history]
 
 
 def _modes(templates: str) -> list[Mode]:

@@ -1,6 +1,8 @@
 """Rules from lessons: a decision list over numbers, or the thesis's rules over regions."""
 
 from collections.abc import Iterator
+from copy import copy
+from functools import partial
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -119,12 +121,21 @@ def bodies_by_class(
         found = describe(coverage, modes, classes, study.limits, watch)
         yield from ([rule.goals for rule in found if rule.label == label] for label in range(len(classes)))
         return
-    for done, positives in enumerate(classes):
-        negatives, own = coverage.everything ^ positives, watch.part(done, len(classes))
-        rules = cover(
-            coverage, modes, lambda at: [KEYS * int(rows[at])], positives, negatives, study.limits, own
+    shares, progress = np.zeros(len(classes)), watch.progress
+    searches, everything = [], coverage.everything
+    for label, own in enumerate(classes):
+        (part := copy(watch)).progress = partial(shares.__setitem__, label)
+        searches.append(
+            cover(
+                coverage, modes, lambda at: [KEYS * int(rows[at])], own, everything ^ own, study.limits, part
+            )
         )
-        yield [rule.body for rule in rules]
+    # The classes take turns, so that each has its first rules if the time runs out.
+    turns = []
+    for turn in zip_longest(*searches):
+        turns.append(turn)
+        progress(float(shares.mean()))
+    yield from ([rule.body for turn in turns if (rule := turn[label])] for label in range(len(classes)))
 
 
 def _class_by_class(

@@ -224,11 +224,13 @@ def prove(
     for row in range(len(inputs)):
         if not rows[row >> 3] >> (row & 7) & 1:
             continue
-        frame, count = open_query(cells, worker, query), 0
+        frame, count, fits = open_query(cells, worker, query), 0, stalls < MOST_STALLS
         for place in range(given):
-            unify(cells, worker, placed(cells[head + place], frame), placed(inputs[row, place], 0), True)
+            fits &= unify(
+                cells, worker, placed(cells[head + place], frame), placed(inputs[row, place], 0), True
+            )
         leave_choice(cells, worker, head + given + outputs, frame, _FRESH, 0)
-        while count < most and stalls < MOST_STALLS and next_answer(cells, worker, facts):
+        while fits and count < most and next_answer(cells, worker, facts):
             start, limit = end, end + LARGEST_ANSWER
             if outputs and limit > len(answers):
                 return -1

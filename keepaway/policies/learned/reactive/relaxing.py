@@ -1,13 +1,23 @@
-"""The closest rule: for a scene in which none fires, the one that fails the least share of its conditions."""
+"""The two forms in which a rule is played: exactly, and for a scene in which none fires, as nearly as it can."""
 
-from keepaway.logic.compiling import ARITHMETIC, NEGATIONS
+from keepaway.logic.compiling import ARITHMETIC, NEGATIONS, goals_in
 from keepaway.logic.terms import Clause, Term, Var, components, conjunction, predicate_of, variables_in
 
 NEAR = "$near"
 
 
+def exact(rule: Clause, number: int) -> Clause:
+    """A clause for `$rule(Scene, Action, Number)`. A condition that holds is not proved again in other ways."""
+    _, scene, action = rule.head
+    goals, needed = rule.body, set(variables_in(action))
+    if "!" not in goals_in(conjunction(goals)):
+        groups = map(conjunction, components(goals, variables_in(scene)))
+        goals = tuple(each if needed.intersection(variables_in(each)) else ("once", each) for each in groups)
+    return Clause(("$rule", scene, action, number), goals, rule.place)
+
+
 def relaxed(rule: Clause, number: int) -> Clause:
-    """A clause for `$near(Scene, Action, Number, Miss)`.
+    """A clause for `$near(Scene, Action, Number, Miss)`, where the miss is the share of conditions that fail.
 
     A condition is a group of goals that share variables. One that works out the action cannot be left out,
     but its tests can.

@@ -21,7 +21,7 @@ from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.reactive import scene
 from keepaway.policies.learned.reactive.choices import NO_RULE, PASS, Choice
 from keepaway.policies.learned.reactive.reactor import Reactor
-from keepaway.policies.learned.reactive.relaxing import NEAR, relaxed
+from keepaway.policies.learned.reactive.relaxing import NEAR, exact, relaxed
 from keepaway.policies.learned.reactive.rule_file import COMMAND_FORMS, DECISION_FORMS, MATE_NAMES, RuleFile
 from keepaway.policies.learned.reactive.vocabulary import KEYS, derived, vocabulary
 from keepaway.policies.learned.setting import Setting
@@ -55,11 +55,8 @@ class Rules(Reactor):
         )
         self.looks_back = ("previous", 2) in map(predicate_of, goals)
         super().__init__(setting, file.manner)
-        numbered = [
-            Clause(("$rule", *rule.head[1:], at), rule.body, rule.place) for at, rule in enumerate(file.rules)
-        ]
-        near = [relaxed(rule, at) for at, rule in enumerate(file.rules)]
-        program = [*derived(), *file.background, *numbered, *near, *self._codes(), _ACTION]
+        forms = [form(rule, at) for form in (exact, relaxed) for at, rule in enumerate(file.rules)]
+        program = [*derived(), *file.background, *forms, *self._codes(), _ACTION]
         code = Prover(program, {*file.dynamic, (NEAR, 4), ("$code", 4)}, self._vocabulary()).code
         self._query = code.place(code.query(_QUERY.head[1:], _QUERY.body))
         if code.end > _CELLS * 3 // 4:
