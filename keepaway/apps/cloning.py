@@ -40,7 +40,9 @@ class Imitation(Clone):
 
     def refit(self, *data: Data, episodes: object = None, progress: Stages | None = None) -> "Imitation":
         """A new clone, learned in the same way from the episodes so far and those of `data`."""
-        new = Material.of(Gathering(sources_in(data), episodes=episodes, **self._watched), self._recipe)
+        gathering = Gathering(sources_in(data), episodes=episodes, **self._watched)
+        gathering.note_other_commands()
+        new = Material.of(gathering, self._recipe)
         return Imitation(self._material.extended(new), self._recipe, self._watched, progress or silently)
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
@@ -53,6 +55,7 @@ def clone_of(
 ) -> Imitation:
     gathering = Gathering(data, **whom)
     check_game(gathering.names[0], gathering.setting.game, game)
+    gathering.note_other_commands()
     material, watched = (
         Material.of(gathering, recipe),
         {"team": gathering.setting.team, "players": whom["players"]},

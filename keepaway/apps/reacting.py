@@ -56,7 +56,9 @@ class Reaction(Reactive):
 
 
 def lessons_for(policy: Reactive, data: Sequence[Source], whom: dict[str, Any], seed: int) -> Lessons:
+    """In soccer, both teams play alike, so the left is watched unless the user says otherwise."""
     manner = policy.pupil.manner
+    whom = whom | {"team": whom["team"] or (policy.setting.team if policy.setting.role == "taker" else None)}
     return lessons_in(data, **whom, senses=manner.senses, level=manner.level, seed=seed)
 
 

@@ -8,10 +8,10 @@ from keepaway.apps.result import Stages, silently
 from keepaway.checks import InputError
 from keepaway.learning import measures
 from keepaway.learning.predicting import actions_of
-from keepaway.learning.reactive.classes import commands_in
+from keepaway.learning.reactive.classes import commands_in, numbers_of
 from keepaway.learning.reactive.lessons import Lessons
 from keepaway.learning.reactive.study import Study
-from keepaway.learning.reactive.teaching import numbers_of, teach
+from keepaway.learning.reactive.teaching import teach
 from keepaway.policies import Policy
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.reactive.policy import Reactive

@@ -190,6 +190,7 @@ def _in_beliefs(
             "a clone's folds are scored by kinds: for qualitative classes, give it other episodes"
         )
     gathering = Gathering(data, **whom)
+    gathering.note_other_commands()
     examples = gathering.resensed(seed) if rebuilds else gathering.examples
     policy = _for_game(policy, gathering.setting, gathering.game, seed)
     questions = questions_for(policy, examples)

@@ -115,7 +115,8 @@ Percepts = Annotated[bool, Option("--percepts", help="Record the players' raw se
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at the destination.")]
 Rcl = Annotated[Path | None, Option(help="The .rcl of an .rcg, if it is not beside it.", metavar="FILE")]
 Data = Annotated[
-    list[Path], Argument(help="Traces, or .rcg logs with their .rcl beside them.", metavar="DATA...")
+    list[Path],
+    Argument(help="Traces, .rcg logs beside their .rcl, or for rules .lsf logs.", metavar="DATA..."),
 ]
 Team = Annotated[
     str | None, flag("keepers, takers, left, right, or a team's name.", "keepers or left", "NAME")

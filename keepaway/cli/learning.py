@@ -30,7 +30,10 @@ def imitate_command(
     players: flags.Players = None,
     episodes: flags.Span = None,
     per_player: Annotated[bool, Option("--per-player", help="Learn each player apart.")] = False,
-    level: Annotated[str | None, flags.how("command, or decision for only hold or pass.", "command")] = None,
+    level: Annotated[
+        str | None,
+        flags.how("command, or decision for only hold or pass.", "command; for rules, decision if any"),
+    ] = None,
     method: Annotated[str | None, flags.how(_METHODS, "forest")] = None,
     representation: Annotated[
         str | None, flags.how("egocentric, qsr, qsr-search or metric.", "the method's own")

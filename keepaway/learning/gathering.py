@@ -61,11 +61,16 @@ class Gathering:
     """
 
     def __init__(
-        self, data: Sequence[Source], team: object = None, players: object = None, episodes: object = None
+        self,
+        data: Sequence[Source],
+        team: object = None,
+        players: object = None,
+        episodes: object = None,
+        names: Sequence[str] = (),
     ) -> None:
         if not data:
             raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
-        self.names = ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
+        self.names = [*names] or ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
         traces = [_playable(name, load_trace(source)) for name, source in zip(self.names, data, strict=True)]
         games = [*map(game_options_of, traces)]
         self.game, self.has_logs = games[0], any(trace.header.options is None for trace in traces)
@@ -84,6 +89,8 @@ class Gathering:
         )
         chosen = picked(traces, episodes, max(map(len, watched)))
         self._shares, self._logs = [*map(_Share, traces, games, chosen, watched)], dict[int, int]()
+
+    def note_other_commands(self) -> None:
         for share in self._shares:
             _note_other_commands(share)
 

@@ -60,6 +60,6 @@ class Watch:
     def is_over(self) -> bool:
         if is_over := time.monotonic() > self._end:
             self.note(
-                f"The search stopped at its limit of {self._seconds:g} seconds, with the best rules so far."
+                f"The search was cut short by its limit of {self._seconds:g} seconds, with the best so far."
             )
         return is_over

@@ -220,3 +220,18 @@ def test_real_krislet_is_learned_to_its_own_rules_score():
     assert clone.report()["rules"] == 4
     scores = (score(each, test, classes="qualitative").macro_f1 for each in (clone, load_policy("krislet")))
     assert next(scores) == next(scores) > 0.99
+
+
+def test_a_stopped_clock_does_not_hide_a_teachers_pace():
+    assert imitate(LOG, method="rules").report()["pace"] == "picture"
+
+
+def test_descriptions_are_no_worse_than_the_commonest_decision(hand_trace):
+    clone = imitate(hand_trace, method="descriptive", settings={"nodes": 300})
+    assert score(clone, hand_trace).accuracy >= score("hold", hand_trace).accuracy
+
+
+def test_a_mode_that_can_never_be_used_is_refused():
+    Path("mine.pl").write_text(":- modeb(1, speed(+state, -number)).")
+    with pytest.raises(InputError, match="column 20: no mode gives a state"):
+        imitate(LOG, method="rules", background="mine.pl")

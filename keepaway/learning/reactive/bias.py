@@ -1,5 +1,6 @@
 """What rules may speak of: the modes of each way of learning, and the program that answers them."""
 
+import logging
 from itertools import pairwise
 
 import numpy as np
@@ -8,10 +9,12 @@ from keepaway.learning.reactive.lessons import Lessons
 from keepaway.learning.reactive.study import LIST, Study
 from keepaway.logic.coverage import Coverage
 from keepaway.logic.kernels.cells import number_cells
-from keepaway.logic.modes import Mode
+from keepaway.logic.modes import INPUT, OUTPUT, Mode
+from keepaway.logic.probes import NUMBER
 from keepaway.logic.problem import Background
 from keepaway.logic.prover import Prover
 from keepaway.logic.terms import Clause
+from keepaway.logic.writing import term_text
 from keepaway.policies.learned.parts import Indices
 from keepaway.policies.learned.reactive.scene import FLAGS, GOALS, MATES, THINGS
 from keepaway.policies.learned.reactive.vocabulary import KEYS, derived, vocabulary
@@ -99,6 +102,15 @@ def _types(lessons: Lessons) -> list[Clause]:
 def coverage_of(lessons: Lessons, rows: Indices, study: Study, boundaries: Boundaries) -> Coverage:
     own, foreign = study.background, vocabulary(*boundaries, lessons.scenes.reshape(-1))
     prover = Prover([*derived(), *_types(lessons), *own.clauses], own.dynamic, foreign)
+    slots = [slot for mode in modes_of(study) for slot in mode.slots]
+    given, taken = ({slot.type for slot in slots if slot.sign == sign} for sign in (OUTPUT, INPUT))
     for mode in own.body_modes:
         prover.check_goals([mode.goal], own.places[mode])
+        for sign, kind, _ in mode.slots:
+            if sign == INPUT and kind not in {*given, "scene"}:
+                raise own.places[mode].fault(f"no mode gives a {kind}; a mode begins from +scene", kind)
+            if sign == OUTPUT and study.way == LIST and kind not in {*taken, NUMBER}:
+                logging.getLogger("keepaway").warning(
+                    f"No mode takes a {term_text(kind)}. To have it compared, write -number."
+                )
     return Coverage(prover, HEAD, number_cells(KEYS * np.asarray(rows))[:, None])

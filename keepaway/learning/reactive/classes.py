@@ -57,6 +57,10 @@ def in_order(names: Any) -> list[str]:
     )
 
 
+def numbers_of(choices: Any) -> Numbers:
+    return np.column_stack([choices["first"], choices["second"]]).clip(-1e6, 1e6).round(6)
+
+
 def commands_in(setting: Setting, actions: Table) -> tuple[Indices, Numbers]:
     """The kinds and numbers of rows of the action "commands"."""
     scales = command_scales(setting.models[0], setting.sport.command_names)

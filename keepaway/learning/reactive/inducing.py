@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from keepaway.learning.reactive.bias import Boundaries, coverage_of, modes_of
 from keepaway.learning.reactive.boundaries import UNALIGNED, learned_boundaries
-from keepaway.learning.reactive.classes import class_names
+from keepaway.learning.reactive.classes import class_names, numbers_of
 from keepaway.learning.reactive.lessons import Lessons
 from keepaway.learning.reactive.study import LIST, Study
 from keepaway.logic.conditions import Conditions
@@ -26,8 +27,10 @@ from keepaway.logic.subsumption import without_subsumed
 from keepaway.logic.terms import Clause, Term, Var, variables_in
 from keepaway.logic.wording import written_out
 from keepaway.policies.learned.parts import Indices
+from keepaway.policies.learned.reactive.checking import MATE_NAMES
 from keepaway.policies.learned.reactive.choices import KIND_NAMES, PASS
-from keepaway.policies.learned.reactive.rule_file import MATE_NAMES, RuleFile
+from keepaway.policies.learned.reactive.rule_file import RuleFile
+from keepaway.policies.learned.reactive.rules import Rules
 from keepaway.policies.learned.reactive.vocabulary import ALIGNED, KEYS
 from keepaway.sim.commands import CATCH, DASH, KICK, TACKLE, TURN
 
@@ -52,14 +55,41 @@ def induce_rules(lessons: Lessons, rows: Indices, study: Study, watch: Watch) ->
     watch.limits += troubles_of(coverage.prover.worker)
     rules = [Clause(("action", coverage.variables[0], action), body) for action, body in found]
     own = study.background
-    return RuleFile(
+    file = RuleFile(
         [*map(_named, rules)],
         own.clauses,
         lessons.manner,
-        lessons.setting.game,
+        lessons.setting.role,
         boundaries,
         frozenset(own.dynamic),
     )
+    return file if study.way == LIST else _with_default(file, lessons, rows)
+
+
+def _with_default(file: RuleFile, lessons: Lessons, rows: Indices) -> RuleFile:
+    """Where no rule fires, the commonest action may be a better guess than the closest rule's."""
+    choices = Rules(lessons.setting, str(file)).choose(lessons.scenes, rows) if file.rules else None
+    left = rows if choices is None else rows[choices["miss"] > 0]
+    if not len(left):
+        return file
+    labels, kinds = labelled(lessons, left, True)
+    commonest = np.bincount(labels).argmax()
+    if choices is not None:
+        closest = choices[choices["miss"] > 0]
+        true = class_names(lessons.kinds[left], lessons.numbers[left], True)
+        if (class_names(closest["kind"], numbers_of(closest), True) == true).sum() >= (
+            labels == commonest
+        ).sum():
+            return file
+    default = Clause(
+        ("action", _SCENE, _typical(kinds[commonest], lessons.numbers[left[labels == commonest]]))
+    )
+    return replace(file, rules=[*file.rules, default])
+
+
+def _typical(kind: Kind, numbers: Any) -> Term:
+    medians = np.median(numbers, axis=0)[: len(kind.tolerances)].round(1).tolist()
+    return (kind.name, *medians) if medians else kind.name
 
 
 def _named(rule: Clause) -> Clause:
@@ -148,17 +178,7 @@ def _class_by_class(
         [],
         ("", *coverage.variables),
     )
-    actions = [
-        (
-            kind.name,
-            *np.median(lessons.numbers[rows[labels == label]], axis=0)[: len(kind.tolerances)]
-            .round(1)
-            .tolist(),
-        )
-        if kind.tolerances
-        else kind.name
-        for label, kind in enumerate(kinds)
-    ]
+    actions = [_typical(kind, lessons.numbers[rows[labels == label]]) for label, kind in enumerate(kinds)]
     for action, positives, bodies in zip(
         actions, classes, bodies_by_class(coverage, rows, classes, study, watch), strict=True
     ):
@@ -181,5 +201,4 @@ def _class_by_class(
     chosen = [rule for rule in chain.from_iterable(zip_longest(*ranked)) if rule][: study.rules]
     if not chosen:
         watch.note("No rule was accurate enough, so the commonest action is all there is: lower minacc.")
-    ordered = [(action, body) for _, action, body in sorted(chosen, key=lambda rule: rule[0])]
-    return ordered or [(actions[np.bincount(labels).argmax()], ())]
+    return [(action, body) for _, action, body in sorted(chosen, key=lambda rule: rule[0])]

@@ -94,7 +94,7 @@ def lessons_in(
         raise InputError("some of the data is of soccer and some of keepaway: all must be of one game")
     watched = [_watched(trace, team, players) for trace in traces]
     if not any(watched):
-        raise InputError("none of these logs is of the team and players that were asked for")
+        raise InputError("none of these logs has play of the team and players that were asked for")
     names, traces, watched = map(
         list, zip(*(each for each in zip(names, traces, watched, strict=True) if each[2]), strict=True)
     )
@@ -104,16 +104,21 @@ def lessons_in(
     )
     if senses == "picture":
         if level == "decision":
-            raise InputError("decisions are learned from beliefs, which an .lsf lacks, and not from pictures")
+            raise InputError(
+                "decisions are learned from beliefs, and neither learned nor scored from pictures"
+            )
         pieces, game, level = [*_pictures(names, traces, watched, episodes)], _game_of(traces[0]), "command"
     else:
-        gathering = Gathering(traces, team, players, episodes)
-        gathering.names, game = names, gathering.game
+        for name, trace in zip(names, traces, strict=True):
+            if trace.header.source == "lsf":
+                raise InputError(f"{name} is an .lsf, which has pictures and no beliefs")
+        gathering = Gathering(traces, team, players, episodes, names)
+        game = gathering.game
         pieces, level = _beliefs(gathering, level, seed)
     if not any(len(piece.kinds) for piece in pieces):
         raise InputError(f"these players made no {level} in {', '.join(names)}")
     gaps = np.concatenate([[2], *(np.diff(each.cycles)[np.diff(each.runs) == 0] for each in pieces)])
-    pace = "picture" if senses == "picture" and gaps.clip(1, 3).mean() > _PACED_GAP else "cycle"
+    pace = "picture" if senses == "picture" and gaps[gaps > 0].clip(1, 3).mean() > _PACED_GAP else "cycle"
     whole = (
         np.concatenate([getattr(each, name) for each in pieces]) for name in ("kinds", "numbers", "episodes")
     )
@@ -127,6 +132,8 @@ def lessons_in(
 
 def _watched(trace: Trace, team: object, players: object) -> list[str]:
     """An .lsf is one player's, of whichever team."""
+    if not trace.players:
+        return []
     if trace.header.source != "lsf":
         return watched_in(trace, team, players)
     member = Member.named(name := trace.players[0])
@@ -232,7 +239,9 @@ def _beliefs(gathering: Gathering, level: str | None, seed: int) -> tuple[list[P
         "decision" if setting.role == "keeper" or (examples.decisions >= 0).any() else "command"
     )
     kinds, numbers = examples.kinds, examples.arguments.clip(-1e6, 1e6)
-    if level == "decision":
+    if level == "command":
+        gathering.note_other_commands()
+    else:
         examples, decisions = decisions_in(examples)
         by_name = {name: kind for kind, name in DECISIONS.items()}
         kinds = np.array([by_name.get(name, PASS) for name in setting.action_names("macro")])[decisions]

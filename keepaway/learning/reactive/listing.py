@@ -22,7 +22,7 @@ def facts_about(policy: Reactive, coverage: Indices) -> dict[str, Any]:
             "rules": [
                 {
                     "prolog": clause_text(rule, _INDENT),
-                    "words": in_words(rule),
+                    "words": in_words(rule, pupil.file.boundaries),
                     "fires": fires,
                     "agrees": agrees,
                 }
@@ -55,6 +55,8 @@ def listing(policy: Reactive, facts: dict[str, Any], data: list[str], scenes: in
             [*lines, "", "Prototypes:", *(f"  {n:4}  {name}" for name, n in facts["cases"].items())]
         )
     about = "The first rule that fires gives the action. If none does, the closest is used."
+    if unfired := scenes - sum(rule["fires"] for rule in facts["rules"]):
+        about += f" That is so in {unfired / scenes:.1%} of the scenes." if scenes else ""
     lines = [*_comment(about + f" The counts are over {source}." * bool(scenes)), *pupil.file.directives()]
     for rule in facts["rules"]:
         agreement = f", and the teacher did so in {rule['agrees'] / max(1, rule['fires']):.1%}" * bool(

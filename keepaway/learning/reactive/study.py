@@ -12,9 +12,9 @@ from keepaway.logic.reading import read_text
 from keepaway.logic.settings import SEARCHES, Settings
 from keepaway.logic.terms import predicate_of
 from keepaway.policies.learned.reactive.cases import MOST_CASES, MOST_NEIGHBOURS
+from keepaway.policies.learned.reactive.checking import ACTION, check_clauses
 from keepaway.policies.learned.reactive.choices import PAST
 from keepaway.policies.learned.reactive.reactor import MANNERS
-from keepaway.policies.learned.reactive.rule_file import ACTION, check_clauses
 
 LIST = "list"
 _CHOICES = {

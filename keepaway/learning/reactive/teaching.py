@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from keepaway.learning.reactive.classes import class_names
+from keepaway.learning.reactive.classes import class_names, numbers_of
 from keepaway.learning.reactive.inducing import TOLERANCES, induce_rules
 from keepaway.learning.reactive.lessons import Lessons
 from keepaway.learning.reactive.study import Study
@@ -38,10 +38,6 @@ def origin_of(lessons: Lessons, study: Study) -> dict[str, Any]:
     # A policy is passed on to others, who need not learn where its data was kept.
     data = [Path(name).name for name in lessons.names]
     return study.as_json() | {"game": lessons.game, "data": data, "examples": len(lessons.kinds)}
-
-
-def numbers_of(choices: Any) -> Any:
-    return np.column_stack([choices["first"], choices["second"]]).clip(-1e6, 1e6).round(6)
 
 
 def coverage_of_rules(pupil: Reactor, lessons: Lessons) -> Indices:

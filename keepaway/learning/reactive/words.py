@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
+from itertools import pairwise
 
-from keepaway.logic.compiling import NEGATIONS
-from keepaway.logic.terms import Clause, Term, Var, conjuncts, predicate_of, variables_in
+from keepaway.logic.compiling import NEGATIONS, goals_in
+from keepaway.logic.terms import Clause, Term, Var, arguments_of, conjuncts, predicate_of, variables_in
 from keepaway.logic.writing import term_text
+from keepaway.policies.learned.reactive.vocabulary import DIRECTIONS, DISTANCES
 
 _ORDINALS = (
     "nearest",
@@ -22,8 +25,8 @@ _ORDINALS = (
 )
 _GROUPS = {"mate": "team-mate", "teammate": "team-mate", "stranger": "player of an unknown team"}
 _COMPARED = {"<": "under", "=<": "at most", ">": "over", ">=": "at least", "=:=": "exactly", "=\\=": "not"}
-_REGIONS = {"same": "at hand", "veryfar": "very far", "front": "straight ahead", "farleft": "far to the left"}
-_REGIONS |= {"left": "to the left", "right": "to the right", "farright": "far to the right"}
+_COMPARED |= {"is": "exactly", "=": "the same as", "==": "the same as", "\\=": "not", "\\==": "not"}
+_SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _CALLS = {
     "play_on": "play is on",
     "our_restart": "the restart is ours",
@@ -37,8 +40,8 @@ _MEASURES = {
     ("separation", 4): ("the angle between {ahead} and {1}", " degrees"),
     ("bearing", 4): ("the direction in which {0} has {1}", " degrees"),
     ("sector", 4): ("the eighth of the compass {from}to {1}", ""),
-    ("dist_region", 4): ("{1}{against}", ""),
-    ("dir_region", 4): ("{1}{against}", ""),
+    ("dist_region", 4): ("the distance {from}to {1}", ""),
+    ("dir_region", 4): ("the direction {from}to {1}", ""),
     ("distance_change", 3): ("the speed at which {0} draws away", " m a cycle"),
     ("direction_change", 3): ("the speed at which {0} drifts right", " degrees a cycle"),
     ("facing", 3): ("the way that {0} faces", " degrees"),
@@ -64,10 +67,10 @@ _ACTIONS |= {("tackle", 1): "tackle at an angle of {0}", ("catch", 1): "catch at
 _ACTIONS |= {("pass", 1): "pass to {0}", ("hold", 0): "hold the ball", ("clear", 0): "clear the ball"}
 
 
-def in_words(rule: Clause) -> str:
-    telling = _Telling(rule)
-    conditions, action = telling.conditions(rule.body), rule.head[2]
-    parts = [*map(telling.name, action[1:])] if isinstance(action, tuple) else []
+def in_words(rule: Clause, boundaries: Sequence[Sequence[float]]) -> str:
+    """What has no words of its own is given as Prolog."""
+    telling, action = _Telling(rule, boundaries), rule.head[2]
+    conditions, parts = telling.conditions(rule.body), [*map(telling.name, arguments_of(action))]
     deed = (
         _ACTIONS[predicate_of(action)].format(*parts)
         if predicate_of(action) in _ACTIONS
@@ -76,108 +79,148 @@ def in_words(rule: Clause) -> str:
     return f"If {conditions}, {deed}." if conditions else f"Otherwise, {deed}."
 
 
+def _ranges(names: Sequence[str], edges: Sequence[float], unit: str) -> dict[str, str]:
+    between = (f"from {low:g} to {high:g}{unit}" for low, high in pairwise(edges))
+    return dict(
+        zip(names, (f"under {edges[0]:g}{unit}", *between, f"{edges[-1]:g}{unit} or more"), strict=True)
+    )
+
+
 class _Telling:
-    def __init__(self, rule: Clause) -> None:
+    """A variable is spoken of by what gave it its value."""
+
+    def __init__(self, rule: Clause, boundaries: Sequence[Sequence[float]]) -> None:
         self._names: dict[Term, str] = {}
         self._units: dict[Term, str] = {}
         self._times: dict[Term, int] = {rule.head[1]: 0}
-        self._goals = [
-            goal for each in rule.body for goal in (conjuncts(each[1]) if _is_negation(each) else [each])
-        ]
+        self._bound: set[Var] = set()
+        self._goals = [goal for each in rule.body for goal in goals_in(each)]
+        self._regions = _ranges(DISTANCES, boundaries[0], " m") | _ranges(
+            DIRECTIONS, boundaries[1], " degrees"
+        )
 
     def name(self, term: Term) -> str:
         if isinstance(term, str):
-            if ranked := re.fullmatch(r"(mate|opponent|stranger)(\d+)", term):
-                return f"the {_ORDINALS[min(int(ranked[2]), 11) - 1]} {_GROUPS.get(ranked[1], ranked[1])}"
-            known = {"self": "the player", "ball": "the ball", "centre": "the centre"}
-            return _REGIONS.get(term) or known.get(term) or term.replace("_", " ")
-        if predicate_of(term) in {(sign, 2) for sign in "+-*/"}:
-            word = {"+": "plus", "-": "minus", "*": "times", "/": "over"}[term[0]]
-            return f"{self.name(term[1])} {word} {self.name(term[2])}"
-        if predicate_of(term) == ("-", 1):
-            return f"minus {self.name(term[1])}"
-        return self._names.get(term) or term_text(term)
+            if ranked := re.fullmatch(r"(mate|opponent|stranger)([1-9]|1[01])", term):
+                return f"the {_ORDINALS[int(ranked[2]) - 1]} {_GROUPS.get(ranked[1], ranked[1])}"
+            known = {"self": "the player", "ball": "the ball", "centre": "the centre"} | self._regions
+            return known.get(term) or term.replace("_", " ")
+        if not isinstance(term, tuple):
+            return self._names.get(term) or term_text(term)
+        parts = [*map(self.name, term[1:])]
+        if len(parts) <= 2 and term[0] in _SIGNS:
+            *left, right = (
+                f"({part})" if any(f" {word} " in part for word in _SIGNS.values()) else part
+                for part in parts
+            )
+            return " ".join([*left, _SIGNS[term[0]], right])
+        return f"{term_text(term[0])}({', '.join(parts)})"
 
     def conditions(self, goals: Sequence[Term]) -> str:
         return " and ".join(filter(None, map(self._condition, goals)))
 
     def _condition(self, goal: Term) -> str:
+        told = self._told(goal)
+        self._bound.update(variables_in(goal) if predicate_of(goal) not in NEGATIONS else ())
+        if told is not None:
+            return told
+        meanings = [
+            f"{term_text(each)} is {self._names[each]}" for each in variables_in(goal) if each in self._names
+        ]
+        return term_text(goal) + f" (where {', '.join(meanings)})" * bool(meanings)
+
+    def _is_new(self, term: Term) -> bool:
+        return isinstance(term, Var) and term not in self._bound
+
+    def _is_tested(self, variable: Term, goal: Term) -> bool:
+        others = (each for each in self._goals if each is not goal and predicate_of(each) != ("is", 2))
+        return variable in variables_in(*others)
+
+    def _told(self, goal: Term) -> str | None:
         name, arity = predicate = predicate_of(goal)
-        if _is_negation(goal):
-            return self._denial(conjuncts(goal[1]))
-        if arity == 2 and name in _COMPARED:
-            unit = self._units.get(goal[1], "")
-            return f"{self.name(goal[1])} is {_COMPARED[name]} {self.name(goal[2])}{unit}"
-        if predicate in (("is", 2), ("previous", 2)) and isinstance(goal[1], Var):
-            self._names |= {goal[1]: self.name(goal[2])} if name == "is" else {}
-            self._times |= {goal[2]: self._times.get(goal[1], 0) + 1} if name == "previous" else {}
+        if predicate in NEGATIONS:
+            return self._apart()._denial(conjuncts(goal[1]))
+        if predicate == (";", 2) and predicate_of(goal[1]) != ("->", 2):
+            if all(not self._is_new(each) for each in variables_in(goal) if each not in self._times):
+                return "({} or {})".format(
+                    *(self.conditions(conjuncts(part)) or "always" for part in goal[1:])
+                )
+        elif predicate == ("is", 2) and self._is_new(goal[1]):
+            self._names[goal[1]] = self.name(goal[2])
             return ""
-        if predicate in (("=", 2), ("is_a", 2)):
-            other = self.name(goal[2])
-            return f"{self.name(goal[1])} is {_a(other.removeprefix('the ')) if name == 'is_a' else other}"
+        elif arity == 2 and name in _COMPARED:
+            unit = "" if isinstance(goal[2], Var | tuple) else self._units.get(goal[1], "")
+            return f"{self.name(goal[1])} is {_COMPARED[name]} {self.name(goal[2])}{unit}"
+        elif predicate == ("is_a", 2) and isinstance(goal[2], str):
+            return f"{self.name(goal[1])} is {_a(_GROUPS.get(goal[2], goal[2]))}"
+        elif predicate == ("previous", 2):
+            self._times[goal[2]] = self._times.get(goal[1], 0) + 1
+            return (
+                "" if self._is_tested(goal[2], goal) else f"it has acted {self._times[goal[2]]} or more times"
+            )
         back = self._times.get(goal[1], 0) if arity else 0
-        return self._about_scene(goal, f" {back} action{'s' * (back > 1)} ago" * bool(back)) or (
-            "" if predicate in _MEASURES else term_text(goal)
-        )
+        return self._about_scene(goal, f" {back} action{'s' * (back > 1)} ago" * bool(back))
+
+    def _apart(self) -> "_Telling":
+        """For a negation, whose variables end with it."""
+        twin = copy(self)
+        twin._names, twin._bound = dict(self._names), set(self._bound)
+        return twin
 
     def _denial(self, goals: Sequence[Term]) -> str:
         first = self._condition(goals[0])
         rest = self.conditions(goals[1:])
-        if predicate_of(goals[0]) == ("sees", 3):
+        if predicate_of(goals[0]) == ("sees", 3) and first.startswith("it sees a"):
             return f"it sees no {first.split(' ', 3)[-1]}" + f" such that ({rest})" * bool(rest)
-        if first.startswith("it sees ") and not rest:
+        if first.startswith("it sees ") and " and " not in first and not rest:
             return first.replace("sees", "does not see", 1)
         return f"it is not so that ({' and '.join(filter(None, (first, rest))) or term_text(goals[0])})"
 
-    def _about_scene(self, goal: Term, when: str) -> str:
-        predicate, parts = predicate_of(goal), goal[2:] if isinstance(goal, tuple) else ()
-        if predicate == ("sees", 3):
-            kind = _GROUPS.get(parts[0], self.name(parts[0]))
-            self._names[parts[1]] = f"that {kind}"
-            return f"it sees {_a(kind)}{when}"
-        if predicate == ("heard", 2):
-            return _CALLS.get(parts[0], "play has stopped") + when if isinstance(parts[0], str) else ""
-        if predicate == ("last_action", 3):
-            self._names[parts[1]] = f"the amount of that {self.name(parts[0])}"
-            return f"its last action{when} was to {self.name(parts[0])}"
+    def _about_scene(self, goal: Term, when: str) -> str | None:
+        predicate, parts = predicate_of(goal), arguments_of(goal)[1:]
         if predicate in _FACTS:
             return _FACTS[predicate].format(self.name(parts[0])) + when
-        if predicate not in _MEASURES:
-            return ""
-        (template, unit), things, is_own = (
-            _MEASURES[predicate],
-            [*map(self.name, parts[:-1]), ""],
-            parts[0] == "self",
-        )
-        fillers = {
+        if predicate in _MEASURES:
+            return self._measured(goal, when)
+        if not parts or not isinstance(parts[0], str):
+            return None
+        if predicate == ("sees", 3):
+            kind, thing = _GROUPS.get(parts[0], parts[0]), parts[1]
+            if not self._is_new(thing):
+                return f"it sees {self.name(thing)} as {_a(kind)}{when}"
+            is_second = f"that {kind}" in self._names.values() and not term_text(thing).startswith("_")
+            self._names[thing] = term_text(thing) if is_second else f"that {kind}"
+            return f"it sees {_a(kind)}{f' {term_text(thing)}' * is_second}{when}"
+        if predicate == ("last_action", 3):
+            amount = "" if self._is_new(parts[1]) else f" by {self.name(parts[1])}"
+            self._names |= {} if amount else {parts[1]: f"the amount of that {parts[0]}"}
+            return f"its last action{when} was to {parts[0]}{amount}"
+        return _CALLS.get(parts[0], "play has stopped") + when if predicate == ("heard", 2) else None
+
+    def _measured(self, goal: Term, when: str) -> str:
+        (template, unit), (*about, value) = _MEASURES[predicate_of(goal)], goal[2:]
+        things, is_own = [*map(self.name, about), ""], goal[2] == "self"
+        origin = {
             "from": f"from {things[0]} " * (not is_own),
-            "against": f", taken from {things[0]}," * (not is_own),
+            "ahead": "straight ahead" if is_own else things[0],
         }
-        phrase = template.format(*things, **fillers, ahead="straight ahead" if is_own else things[0]) + when
-        if not isinstance(value := parts[-1], Var) or value in self._names:
-            return f"{phrase} is {self.name(value)}{unit}"
-        self._names[value], self._units[value] = phrase, unit
-        is_tested = any(
-            value in variables_in(each)
-            for each in self._goals
-            if each is not goal and predicate_of(each)[0] != "is"
+        phrase = template.format(*things, **origin) + when
+        phrase = (
+            f"the region of {phrase}" if goal[0].endswith("_region") and isinstance(value, Var) else phrase
         )
+        if not self._is_new(value):
+            return f"{phrase} is {self.name(value)}{unit * (not isinstance(value, Var))}"
+        self._names[value], self._units[value] = phrase, unit
+        if self._is_tested(value, goal):
+            return ""
         named = [
-            own
-            for own, part in zip(things, parts[:-1], strict=False)
-            if isinstance(part, str) and part != "self"
+            own for own, part in zip(things, about, strict=False) if isinstance(part, str) and part != "self"
         ]
         return (
-            ""
-            if is_tested
-            else f"it sees {' and '.join(named)}{when}"
-            if named and predicate[1] == 4
+            f"it sees {' and '.join(named)}{when}"
+            if named and goal[0] in ("distance", "direction")
             else f"{phrase} is known"
         )
-
-
-def _is_negation(goal: Term) -> bool:
-    return predicate_of(goal) in NEGATIONS
 
 
 def _a(noun: str) -> str:

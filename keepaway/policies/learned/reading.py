@@ -10,15 +10,14 @@ from keepaway.policies.interface import LEARNED, names_a_rule_file
 from keepaway.policies.learned.clone import Clone
 from keepaway.policies.learned.packing import Shelf
 from keepaway.policies.learned.policy import Learned
-from keepaway.policies.learned.setting import Setting
+from keepaway.policies.learned.setting import ROLE_NAMES, Setting
 from keepaway.policies.learned.storage import from_bytes, read_bytes
 from keepaway.policies.learned.trained.policy import Trained
 from keepaway.sim.params import check_overrides, resolve
-from keepaway.sim.task import KEEPAWAY, ROLES, SIDES, check_region, team_sizes
+from keepaway.sim.task import KEEPAWAY, SIDES, check_region, team_sizes
 
 _KINDS: dict[str, type[Learned[Any]]] = {each.kind: each for each in (Clone, Trained)}
 _REACTIVE_KINDS = ("rules", "cases")
-_ROLES = {role: (game, side) for game, roles in ROLES.items() for side, role in roles.items()}
 _SHIPPED = Path(__file__).with_name("learned.npz")
 
 
@@ -47,14 +46,17 @@ def moved(
     own = policy.setting
     own = own if game == own.game else Setting.usual(game)
     sizes, params = team_sizes(options.get("task", own.task), game), own.params
-    if "region" in options and game == KEEPAWAY:
-        params = params | dict(zip(SIDES, check_region(options["region"], {}, own.players), strict=True))
+    if game == KEEPAWAY and ("region" in options or sizes != own.sizes):
+        params = params | dict(zip(SIDES, check_region(options.get("region"), {}, sum(sizes)), strict=True))
     return policy.for_game(Setting(*sizes, side or own.side, params, game), seed)
 
 
 def unpack_policy(shelf: Shelf, name: str) -> Learned[Any]:
     kind = _KINDS.get(shelf.choice("kind", [*_KINDS, *_REACTIVE_KINDS])) or _reactive().Reactive
-    (game, side), params = _ROLES[shelf.choice("role", _ROLES)], check_overrides(shelf.plain("params"))
+    (game, side), params = (
+        ROLE_NAMES[shelf.choice("role", ROLE_NAMES)],
+        check_overrides(shelf.plain("params")),
+    )
     setting = Setting.of(*team_sizes(shelf.plain("task"), game), side, resolve(params), game)
     shelf.require(setting.team_size, "task has nobody in this role")
     players = shelf.array("players", np.int32, (None,), 0, setting.team_size - 1).tolist()

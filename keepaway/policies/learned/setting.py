@@ -14,7 +14,9 @@ from keepaway.records import zeros
 from keepaway.sim.field import PITCH
 from keepaway.sim.params import DEFAULTS, Params, Values, filled, resolve
 from keepaway.sim.state import LEFT
-from keepaway.sim.task import KEEPAWAY, SIDES, USUAL_TASKS, check_region, team_sizes
+from keepaway.sim.task import KEEPAWAY, ROLES, SIDES, USUAL_TASKS, check_region, team_sizes
+
+ROLE_NAMES = {role: (game, side) for game, roles in ROLES.items() for side, role in roles.items()}
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,11 @@ class Setting:
         return cls(keepers, takers, side, changed, game)
 
     @classmethod
-    def usual(cls, game: str) -> Self:
+    def usual(cls, game: str, side: int = LEFT) -> Self:
         """With the default task, and the region by which its observations are scaled."""
         sizes = team_sizes(USUAL_TASKS[game], game)
         region = check_region(None, {}, sum(sizes)) if game == KEEPAWAY else PITCH
-        return cls.of(*sizes, LEFT, dict(zip(SIDES, region, strict=True)), game)
+        return cls.of(*sizes, side, dict(zip(SIDES, region, strict=True)), game)
 
     @property
     def sport(self) -> Sport:

@@ -1,6 +1,6 @@
 % The first rule that fires gives the action. If none does, the closest is used. The counts are over
 % 266 scenes of krislet.lsf.gz.
-:- set(game, soccer). :- set(senses, picture). :- set(level, command). :- set(pace, picture).
+:- set(role, right). :- set(senses, picture). :- set(level, command). :- set(pace, picture).
 
 % If the direction to the ball is not 0 degrees, turn by the direction to the ball.
 % It decides 74 scenes, and the teacher did so in 97.3%.

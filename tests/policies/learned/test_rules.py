@@ -1,7 +1,9 @@
 """Rule files as a person writes them."""
 
 import copy
+import gc
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -207,4 +209,67 @@ def test_stored_policies_still_choose_as_they_did(name):
     assert (
         keepaway.score(policy, STORED.parent / "logs" / "krislet.lsf.gz", classes="qualitative")["confusion"]
         == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("acton(_, pass(mate1)). action(_, hold).", "nothing calls acton/2"),
+        ("near(S, X) :- seen(S, X). action(S, hold) :- near(S, oponent1).", "did you mean opponent1"),
+        ("action(S, dash(P)) :- speed(S, V), P = 10 * V.", "column 38: = does not work a formula out"),
+        (r"action(S, turn(D)) :- \+ direction(S, self, ball, D).", "D has no value"),
+        ("go(_, run). action(S, A) :- go(S, A).", "say what these rules give"),
+    ],
+)
+def test_a_rule_that_could_never_fire_is_refused(rules, text, message):
+    with pytest.raises(InputError, match=message):
+        load_policy(rules(text))
+
+
+def test_a_file_tells_its_level_and_role_and_another_task_has_its_own_region(rules):
+    policy = load_policy(rules("go(_, hold). action(S, A) :- go(S, A)."), task="4v3")
+    assert (policy.actions, policy.env_options["region"]) == ("macro", [25, 25])
+    assert load_policy(rules(":- set(role, taker). action(_, dash(9)).")).env_options["takers"] == "agent"
+
+
+def test_a_recursion_that_only_play_meets_is_told_of(rules, caplog):
+    name = rules(
+        "a :- a. action(S, hold) :- distance(S, self, opponent1, D), D > 2, D < 3, a. action(_, hold)."
+    )
+    keepaway.run(keepers=name, episodes=5)
+    gc.collect()
+    assert "is a recursion endless" in caplog.text
+
+
+def test_threads_can_share_a_policy(rules):
+    policy = load_policy(rules(":- set(pace, cycle)." + KRISLET), task="2v2")
+    rows = np.random.default_rng(0).uniform(-1, 1, (4, 3000, policy.setting.width_of("see")))
+    with ThreadPoolExecutor(4) as threads:
+        np.testing.assert_array_equal([*threads.map(policy, rows)], [*map(policy, rows)])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("speed(S, V), W is 10 * (V + 2), W > 1", "10 times (its own speed plus 2) is over 1"),
+        ("last_action(S, turn, 40)", "its last action was to turn by 40"),
+        ("dir_region(S, self, ball, left)", "the direction to the ball is from -22.5 to -0.5 degrees"),
+        (
+            "speed(S, V), (V < 2 ; V > 9)",
+            "(its own speed is under 2 m a cycle or its own speed is over 9 m a cycle)",
+        ),
+        ("previous(S, _)", "it has acted 1 or more times"),
+        ("speed(S, V), member(V, [0])", "member(V, [0]) (where V is its own speed)"),
+        (r"\+ (sees(S, goal, G), seen(S, G))", "it sees no goal such that (it sees that goal)"),
+        (
+            r"sees(S, goal, A), sees(S, goal, B), A \= B",
+            "it sees a goal and it sees a goal B and that goal is not B",
+        ),
+    ],
+)
+def test_the_words_say_what_the_rule_does(rules, body, words):
+    assert (
+        keepaway.explain(rules(f"action(S, hold) :- {body}."))["rules"][0]["words"]
+        == f"If {words}, hold the ball."
     )

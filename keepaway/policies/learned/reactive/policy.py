@@ -14,7 +14,7 @@ from keepaway.policies.learned.reactive.cases import Cases
 from keepaway.policies.learned.reactive.reactor import Reactor
 from keepaway.policies.learned.reactive.rule_file import RuleFile
 from keepaway.policies.learned.reactive.rules import Rules
-from keepaway.policies.learned.setting import Setting
+from keepaway.policies.learned.setting import ROLE_NAMES, Setting
 from keepaway.sim.task import KEEPAWAY, USUAL_TASKS
 
 _NONE = np.zeros(0, np.int64)
@@ -82,8 +82,8 @@ def usual_game(game: str) -> dict[str, Any]:
 
 def read_rule_file(name: str) -> Reactive:
     text = read_text(name)
-    game = RuleFile.read(text, name).game
-    rules = Rules(Setting.usual(game), text, name)
+    game, side = ROLE_NAMES[RuleFile.read(text, name).role]
+    rules = Rules(Setting.usual(game, side), text, name)
     rules.rehearse()
     origin = {"game": usual_game(game), "method": "rules", "data": [], "examples": 0, "settings": {}}
     policy = Reactive(rules, origin, _NONE, np.zeros((len(rules.file.rules), 2), np.int64), name)

@@ -1,5 +1,6 @@
 """From an observation to a scene, and from what is chosen in it to an action."""
 
+import threading
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any, Self
 
@@ -75,10 +76,13 @@ class Reactor(Performer):
         self.setting, self.manner, self.is_paced = setting, manner, manner.pace == "picture"
         self.memory_width = MEMORY + PAST * WIDTH * self.looks_back
         self._memories: dict[int, Table] = {}
-        self._plugs: tuple[Any, Plug] | None = None
+        self._own = threading.local()  # A seat is also room to work in.
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_plugs": None}
+        return vars(self) | {"_own": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _own=threading.local())
 
     @property
     def observations(self) -> str:
@@ -107,8 +111,9 @@ class Reactor(Performer):
         return seats, chooser
 
     def _own_seats(self) -> Any:
-        self._plugs = self._plugs or self._seated()
-        return self._plugs[0]
+        if not hasattr(self._own, "seats"):
+            self._own.seats, self._own.chooser = self._seated()
+        return self._own.seats
 
     def plug(self) -> Plug:
         seats, chooser = self._seated()

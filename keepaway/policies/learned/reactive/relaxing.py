@@ -1,4 +1,4 @@
-"""The two forms in which a rule is played: exactly, and for a scene in which none fires, as nearly as it can."""
+"""The two forms in which a rule is played: exactly, and where none fires, as nearly as it can be."""
 
 from keepaway.logic.compiling import ARITHMETIC, NEGATIONS, goals_in
 from keepaway.logic.terms import Clause, Term, Var, components, conjunction, predicate_of, variables_in
@@ -7,7 +7,7 @@ NEAR = "$near"
 
 
 def exact(rule: Clause, number: int) -> Clause:
-    """A clause for `$rule(Scene, Action, Number)`. A condition that holds is not proved again in other ways."""
+    """A clause for `$rule(Scene, Action, Number)`. A condition that holds is proved only once."""
     _, scene, action = rule.head
     goals, needed = rule.body, set(variables_in(action))
     if "!" not in goals_in(conjunction(goals)):

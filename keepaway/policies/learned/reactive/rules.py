@@ -1,6 +1,7 @@
 """Rules as a policy: the first that fires gives the action, or else the closest."""
 
 import logging
+import weakref
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
@@ -19,10 +20,11 @@ from keepaway.plugs import Plug
 from keepaway.policies.learned.packing import Packed, Shelf
 from keepaway.policies.learned.parts import Indices, Table
 from keepaway.policies.learned.reactive import scene
+from keepaway.policies.learned.reactive.checking import COMMAND_FORMS, DECISION_FORMS, MATE_NAMES
 from keepaway.policies.learned.reactive.choices import NO_RULE, PASS, Choice
 from keepaway.policies.learned.reactive.reactor import Reactor
 from keepaway.policies.learned.reactive.relaxing import NEAR, exact, relaxed
-from keepaway.policies.learned.reactive.rule_file import COMMAND_FORMS, DECISION_FORMS, MATE_NAMES, RuleFile
+from keepaway.policies.learned.reactive.rule_file import RuleFile
 from keepaway.policies.learned.reactive.vocabulary import KEYS, derived, vocabulary
 from keepaway.policies.learned.setting import Setting
 from keepaway.records import Fixed, Record, zeros
@@ -55,6 +57,7 @@ class Rules(Reactor):
         )
         self.looks_back = ("previous", 2) in map(predicate_of, goals)
         super().__init__(setting, file.manner)
+        self._told: set[str] = set()
         forms = [form(rule, at) for form in (exact, relaxed) for at, rule in enumerate(file.rules)]
         program = [*derived(), *file.background, *forms, *self._codes(), _ACTION]
         code = Prover(program, {*file.dynamic, (NEAR, 4), ("$code", 4)}, self._vocabulary()).code
@@ -82,17 +85,17 @@ class Rules(Reactor):
         machine.cells[: len(self._code)], machine.query, worker = self._code, self._query, machine.worker
         worker.free, worker.most_steps, worker.deepest = len(self._code), MOST_STEPS, DEEPEST
         foreign.plug_into(worker.foreign)
-        return Plug(_choose, machine, _NO_FACTS, zeros(Choice)).keeping(foreign)
+        plug = Plug(_choose, machine, _NO_FACTS, zeros(Choice)).keeping(foreign)
+        weakref.finalize(plug, _warn, worker, self._told)  # The loop cannot tell of troubles as they come.
+        return plug
 
     def choose(self, scenes: Table, rows: Indices) -> Any:
         choices = super().choose(scenes, rows)
-        assert self._plugs
-        for text in troubles_of(self._plugs[1].own.worker):
-            logging.getLogger("keepaway").warning(text)
+        _warn(self._own.chooser.own.worker, self._told)
         return choices
 
     def rehearse(self) -> None:
-        """The loop cannot warn of endless recursion, so try scenes with all things near, far and unseen."""
+        """To warn of an endless recursion ahead of a long run, try all things near, far and unseen."""
         scenes = np.zeros((4, scene.WIDTH), np.float32)
         scenes[:, scene.HEAD :] = np.array([[0.7], [4.3], [37.0], [scene.NONE]]) + np.linspace(
             0, 0.2, scene.WIDTH - scene.HEAD
@@ -105,6 +108,12 @@ class Rules(Reactor):
     @classmethod
     def unpack(cls, shelf: Shelf, setting: Setting) -> Self:
         return cls(setting, shelf.array("text", np.uint8, (None,), 0, 255).tobytes().decode(errors="replace"))
+
+
+def _warn(worker: Worker, told: set[str]) -> None:
+    for text in (text for text in troubles_of(worker) if text not in told):
+        told.add(text)
+        logging.getLogger("keepaway").warning(text)
 
 
 @entry
