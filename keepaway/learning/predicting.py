@@ -86,7 +86,8 @@ def actions_of(policy: Policy, setting: Setting, shown: Table, runs: Indices, ha
             given.append(policy(shown[row], masks[row]))
     else:
         given = policy(shown, masks)
-    return layout.checked(f"the actions of {policy.name}", given, (len(shown), *layout.action_shape))
+    shape = len(shown), *layout.action_shape
+    return layout.checked(f"the actions of {policy.name}", given, shape).reshape(shape)
 
 
 def observed(view: str, setting: Setting, beliefs: Table) -> Table:

@@ -120,3 +120,20 @@ def test_a_proxy_leaves_a_log_of_each_player():
     trace = load_trace(logs[0])
     assert set(visit.lengths[1:3]) <= set(trace.lengths.tolist())
     assert {"dash", "turn", "kick"} <= set(trace.frames()["keeper_0_command"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "action(S, pass(mate2)) :- distance(S, self, opponent1, D), D < 4. action(_, hold).",
+        """action(S, kick(40, 0)) :- distance(S, self, ball, D), D < 1.
+        action(S, dash(100)) :- separation(S, self, ball, A), A < 15.
+        action(S, turn(A)) :- direction(S, self, ball, A).""",
+    ],
+    ids=["decisions", "commands"],
+)
+def test_rules_play_over_the_wire_as_they_do_here(text, tmp_path):
+    (rules := tmp_path / "rules.pl").write_text(text)
+    with served(task="3v2") as server:
+        visit = keepaway.connect(keepers=rules, takers="hand", port=server.port, episodes=60)
+    assert np.mean(visit.lengths) == pytest.approx(keepaway.run(keepers=rules).mean_length, rel=0.3)

@@ -252,7 +252,10 @@ def test_threads_can_share_a_policy(rules):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("speed(S, V), W is 10 * (V + 2), W > 1", "10 times (its own speed plus 2) is over 1"),
+        (
+            "speed(S, V), W is 10 * (V + 2), W > 1",
+            "its own speed is known and 10 times (its own speed plus 2) is over 1",
+        ),
         ("last_action(S, turn, 40)", "its last action was to turn by 40"),
         ("dir_region(S, self, ball, left)", "the direction to the ball is from -22.5 to -0.5 degrees"),
         (
