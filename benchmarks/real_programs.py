@@ -49,11 +49,13 @@ def options(**more: Any) -> list[str]:
     return [f"server::{setting(name, value)}" for name, value in (SET_UP | more).items()]
 
 
-def real_team(stack: ExitStack, player: Path, team: str, size: int, folder: Path) -> None:
+def real_team(stack: ExitStack, player: Path, team: str, size: int, folder: Path) -> list[Any]:
+    players = []
     for _ in range(size):
         flags = "-t", team, "-q", "hand", "-k", 3, "-j", 2, "-e", 0, "-x", -1, "-y", -1, "-p", PORT
-        stack.enter_context(started(player, *flags, cwd=folder))
+        players.append(stack.enter_context(started(player, *flags, cwd=folder)))
         time.sleep(random.uniform(0.1, 0.4))
+    return players
 
 
 def lengths_in(folder: Path) -> list[int]:
@@ -106,11 +108,14 @@ def our_keepers(server: Path, player: Path, keepers: str, episodes: int, max_cyc
         assert client.stderr
         while b"joined" not in client.stderr.readline():
             assert client.poll() is None
-        real_team(stack, player, "takers", 2, folder)
-        report = json.loads(client.communicate()[0])
+        takers = real_team(stack, player, "takers", 2, folder)
+        printed, warnings = client.communicate()
+        report, exits = json.loads(printed), [each.poll() for each in takers]
         faults = sum(count for own in report["players"].values() for count in own.values())
         there = estimate(np.minimum(lengths_in(folder)[:episodes], max_cycles))
-    assert report["episodes"] == episodes, "the server ended the game early"
+    assert report["episodes"] == episodes, (
+        f"it ended early: {warnings!r}; the takers' exit statuses are {exits}"
+    )
     here = estimate(keepaway.run(keepers=keepers, episodes=4000, max_cycles=max_cycles).lengths)
     return f"{here.describe()} | {there.describe()} | {there.mean / here.mean:.0%} | {faults}"
 

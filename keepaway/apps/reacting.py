@@ -11,7 +11,7 @@ import numpy as np
 
 from keepaway import __version__
 from keepaway.apps.result import Stages
-from keepaway.apps.saving import policy_destination, save_policy, write_whole
+from keepaway.apps.saving import policy_destination, write_whole
 from keepaway.checks import InputError, printable
 from keepaway.learning.gathering import check_game
 from keepaway.learning.reactive.lessons import Lessons, lessons_in
@@ -21,6 +21,7 @@ from keepaway.learning.reactive.teaching import coverage_of_rules, origin_of, te
 from keepaway.observers.loading import Source
 from keepaway.policies.interface import names_a_rule_file
 from keepaway.policies.learned.reactive.policy import Reactive
+from keepaway.policies.learned.storage import to_bytes
 
 
 class Reaction(Reactive):
@@ -47,12 +48,11 @@ class Reaction(Reactive):
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """As an .npz, or rules as a .pl. The file is whole or absent."""
-        if not names_a_rule_file(str(path)):
-            save_policy(self, path, overwrite)
-            return
         destination = policy_destination(path, overwrite, self.kind == "rules")
-        write_whole(destination, f"{Listing(self, None)}\n".encode(), overwrite)
-        self.name = str(path)
+        is_text = names_a_rule_file(str(path))
+        content = f"{Listing(self, None)}\n".encode() if is_text else to_bytes(self.pack())
+        write_whole(destination, content, overwrite)
+        self.content, self.name = content, str(path)  # So that a result names the file by its own hash.
 
 
 def lessons_for(policy: Reactive, data: Sequence[Source], whom: dict[str, Any], seed: int) -> Lessons:

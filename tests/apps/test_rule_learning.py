@@ -57,6 +57,7 @@ def test_a_few_rules_from_one_side_predict_the_other(games, teacher):
 
 def test_the_clone_of_krislet_plays_its_very_game(games):
     clone = imitate(games("krislet")[0], method="rules", output="clone.pl")
+    assert clone.digest == load_policy("clone.pl").digest
     played = (
         keepaway.run(**GAME | {"task": "4v4"}, left="formation", right=each, episodes=4)
         for each in (clone, "clone.pl", "krislet")
