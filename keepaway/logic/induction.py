@@ -94,6 +94,7 @@ def induce(
     if not own.positives:
         raise InputError("there are no positive examples to learn from")
     learner = _Learner(own, chosen, np.random.default_rng(checks.seed(seed)))
+    learner.prover.ask("true")  # Compile ahead of the clock.
     began, watch = time.perf_counter(), Watch(chosen.seconds, progress)
     for head, places in learner.heads().items():
         learner.learn(head, places, method, watch)
