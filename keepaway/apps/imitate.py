@@ -8,9 +8,7 @@ from typing import Any
 from keepaway.apps.result import Stages, silently
 from keepaway.apps.saving import policy_destination
 from keepaway.learning.gathering import Data, sources_in
-
-RULE_METHODS = ("rules", "descriptive")
-REACTIVE_METHODS = (*RULE_METHODS, "cases")
+from keepaway.learning.methods import REACTIVE_METHODS, RULE_METHODS
 
 
 def imitate(

@@ -68,9 +68,7 @@ class Gathering:
         episodes: object = None,
         names: Sequence[str] = (),
     ) -> None:
-        if not data:
-            raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
-        self.names = [*names] or ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
+        self.names = [*names] or names_of(data)
         traces = [_playable(name, load_trace(source)) for name, source in zip(self.names, data, strict=True)]
         games = [*map(game_options_of, traces)]
         self.game, self.has_logs = games[0], any(trace.header.options is None for trace in traces)
@@ -122,6 +120,17 @@ class Gathering:
                 f"there are no dashes, turns or kicks of these players in {', '.join(self.names)}"
             )
         return joined(pieces)
+
+
+def names_of(data: Sequence[Source]) -> list[str]:
+    if not data:
+        raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
+    return ["<Trace>" if isinstance(source, Trace) else str(source) for source in data]
+
+
+def listed_players(players: object) -> list[str]:
+    is_list = isinstance(players, list | tuple | range | np.ndarray)
+    return [str(each).strip() for each in (checks.plain(players) if is_list else str(players).split(","))]
 
 
 def sources_in(data: Sequence[Data]) -> list[Source]:
@@ -191,11 +200,9 @@ def watched_in(trace: Trace, team: object, players: object) -> list[str]:
         raise InputError(f"nobody played on the {team}")
     if players is None:
         return [name for name in members if policies_in(trace.header).get(name) in PEOPLE] or members
-    is_list = isinstance(players, list | tuple | range | np.ndarray)
-    listed = checks.plain(players) if is_list else str(players).split(",")
     by_name = {str(Member.named(name).number): name for name in members}
     by_name |= {name: name for name in (members if side else header.players)}
-    chosen = {by_name[checks.choice("player", str(player).strip(), by_name)] for player in listed}
+    chosen = {by_name[checks.choice("player", player, by_name)] for player in listed_players(players)}
     if not chosen:
         raise InputError(f"players must name one or more of {', '.join(by_name)}")
     return [name for name in header.players if name in chosen]

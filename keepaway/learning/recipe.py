@@ -10,6 +10,7 @@ from keepaway.checks import InputError
 from keepaway.learning.anchoring.finding import MOST_FIXED_MOVES
 from keepaway.learning.examples import Examples
 from keepaway.learning.learners import LEARNERS
+from keepaway.learning.methods import REACTIVE_METHODS
 from keepaway.qsr.calculi import Calculi
 from keepaway.qsr.history import LONGEST_HISTORY
 
@@ -18,7 +19,6 @@ REPRESENTATIONS = ("egocentric", "qsr", "qsr-search", "metric")
 PARAMETERS = ("anchors", "fixed", "simulated")
 TIMES = ("simulation", "collapsed")
 BELIEFS = ("best", "logged", "rebuilt")
-_OTHER_METHODS = ("rules", "descriptive", "cases")  # They have no recipe, but an error should name them.
 _MADE_FOR_RELATIONS = ("bayes", "bayes-net", "knn-neighbourhood", "knn-hamming")
 
 
@@ -45,7 +45,7 @@ class Recipe:
             checks.choice("option", name, [field.name for field in fields(cls)])
         raw = cls(**{name: value for name, value in given.items() if value is not None})
         method, calculi = (
-            checks.choice("method", raw.method, [*LEARNERS, *_OTHER_METHODS]),
+            checks.choice("method", raw.method, [*LEARNERS, *REACTIVE_METHODS]),
             _checked_calculi(raw.calculi),
         )
         usual = "qsr" if method in _MADE_FOR_RELATIONS or calculi else "egocentric"

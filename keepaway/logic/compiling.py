@@ -9,6 +9,7 @@ import numpy as np
 from keepaway.checks import InputError
 from keepaway.logic.kernels import cells as c
 from keepaway.logic.kernels.arithmetic import COMPARISONS, OPERATORS
+from keepaway.logic.reading import fault_at
 from keepaway.logic.terms import Clause, Predicate, Term, Var, arguments_of, leaves, predicate_of
 from keepaway.logic.writing import term_text
 
@@ -140,8 +141,7 @@ class _Translation:
         self.words = [len(self._frame), *self._frame, *head, *body, last]
 
     def _fault(self, cause: str, near: str = "") -> InputError:
-        place = self._clause.place
-        return place.fault(cause, near) if place else InputError(cause)
+        return fault_at(self._clause.place, cause, near)
 
     def _slot(self) -> int:
         slot = c.FRAME_HEAD + len(self._frame)

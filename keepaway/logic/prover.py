@@ -13,7 +13,7 @@ from keepaway.checks import InputError, nearest_names
 from keepaway.logic.compiling import BUILT_IN, Code, goals_in
 from keepaway.logic.kernels.cells import BAD_ARITHMETIC, TOO_DEEP, TOO_LONG, Cells, Worker
 from keepaway.logic.kernels.machine import Facts, prove
-from keepaway.logic.reading import parse, parse_term
+from keepaway.logic.reading import fault_at, parse, parse_term
 from keepaway.logic.terms import Clause, Predicate, Term, Var, predicate_of, variables_in
 from keepaway.plugs import Plug
 from keepaway.records import zeros
@@ -104,7 +104,7 @@ class Prover:
         for predicate, clauses in self.clauses.items():
             if predicate in BUILT_IN or predicate in self.code.foreign:
                 hint = "; is there a comma where a full stop or :- belongs?" * (predicate == (",", 2))
-                raise _fault(
+                raise fault_at(
                     clauses[0].place, f"{_named(predicate)} is built in, and cannot be defined{hint}"
                 )
             for clause in clauses:
@@ -120,7 +120,7 @@ class Prover:
             if (name, arity) not in self.known and isinstance(name, str):
                 names = [_named(each) for each in self.known if not each[0].startswith("$")]
                 hint = nearest_names(_named((name, arity)), names).strip()
-                raise _fault(
+                raise fault_at(
                     place, f"there is no predicate {_named((name, arity))}{'; ' * bool(hint)}{hint}", name
                 )
 
@@ -188,7 +188,3 @@ def troubles_of(worker: Any) -> list[str]:
 
 def _named(predicate: Predicate) -> str:
     return "{}/{}".format(*predicate)
-
-
-def _fault(place: Any, cause: str, near: str = "") -> InputError:
-    return place.fault(cause, near) if place else InputError(cause)

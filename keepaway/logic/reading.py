@@ -65,6 +65,11 @@ class Place(NamedTuple):
         return InputError(printable(f"{self.name}, line {line}, column {column}: {cause}"))
 
 
+def fault_at(place: Place | None, cause: str, near: str = "") -> InputError:
+    """A clause that was made, and not read, has no place."""
+    return place.fault(cause, near) if place else InputError(cause)
+
+
 class Source(NamedTuple):
     clauses: list[Clause]
     directives: list[tuple[Term, Place]]

@@ -9,12 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keepaway import checks
 from keepaway.checks import InputError
 from keepaway.envs.options import check_options
 from keepaway.jit import entry
 from keepaway.learning.decisions import decisions_in
-from keepaway.learning.gathering import TEAMS, Gathering, game_options_of, picked, watched_in
+from keepaway.learning.gathering import (
+    TEAMS,
+    Gathering,
+    game_options_of,
+    listed_players,
+    names_of,
+    picked,
+    watched_in,
+)
 from keepaway.observers.frames import Frames
 from keepaway.observers.loading import Source, load_trace
 from keepaway.observers.matches import heard_by
@@ -84,12 +91,7 @@ def lessons_in(
     seed: int = 0,
 ) -> Lessons:
     """By default those who used none of our skills go by pictures, and beliefs lead to decisions."""
-    if not data:
-        raise InputError("give a trace or a log, such as one that `keepaway run --record` made")
-    names, traces = (
-        ["<Trace>" if isinstance(each, Trace) else str(each) for each in data],
-        [*map(load_trace, data)],
-    )
+    names, traces = names_of(data), [*map(load_trace, data)]
     if len({trace.header.game for trace in traces}) > 1:
         raise InputError("some of the data is of soccer and some of keepaway: all must be of one game")
     watched = [_watched(trace, team, players) for trace in traces]
@@ -138,14 +140,7 @@ def _watched(trace: Trace, team: object, players: object) -> list[str]:
         return watched_in(trace, team, players)
     member = Member.named(name := trace.players[0])
     sides = TEAMS | dict(zip(trace.header.teams, (LEFT, -LEFT), strict=True))
-    listed = (
-        checks.plain(players)
-        if isinstance(players, list | tuple | range | np.ndarray)
-        else str(players).split(",")
-    )
-    is_listed = players is None or not {name, str(member.number)}.isdisjoint(
-        str(each).strip() for each in listed
-    )
+    is_listed = players is None or not {name, str(member.number)}.isdisjoint(listed_players(players))
     return [name] * (is_listed and (team is None or sides.get(str(team)) == member.side))
 
 
